@@ -10,7 +10,7 @@ namespace {
 
 #define SQLREWRITE_DIALECT(engine, name_case)                                                                  \
   Dialect{{detail::engine::syntax, detail::engine::types, detail::engine::typing, detail::engine::translation, \
-           detail::engine::loading},                                                                           \
+           detail::engine::loading, detail::engine::inspection},                                               \
           #engine,                                                                                             \
           NameCase::name_case},
 constexpr std::array built_in{SQLREWRITE_ENGINES(SQLREWRITE_DIALECT)};

@@ -27,6 +27,7 @@
   const Typing& typing();                           \
   const Translation& translation();                 \
   const Loading& loading();                         \
+  const Inspection& inspection();                   \
   }
 SQLREWRITE_ENGINES(SQLREWRITE_DECLARE_PARTS)
 #undef SQLREWRITE_DECLARE_PARTS

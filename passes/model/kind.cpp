@@ -324,7 +324,7 @@ class KindReader {
     constexpr std::string_view by_word = "scd_attribute_close_mode";
     constexpr std::string_view by_flag = "disable_coalesce_on_updated_rows";
     const auto word = options_.choice(by_word, "coalesce_null strict");
-    const bool strict = options_.flag(by_flag, word ? *word == 1 : history_.replay);
+    const bool strict = options_.flag(by_flag, !word || *word == 1);
     if (word && strict != (*word == 1)) {
       options_.refuse(by_flag,
                       fmt::format("'{} {}' contradicts '{} {}'", by_flag, strict, by_word, options_.word(by_word)),

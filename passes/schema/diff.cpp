@@ -25,8 +25,8 @@ bool wholly_known(const DataType& type) {
 }
 
 std::string dependent_label(const Dependent& dependent) {
-  constexpr std::array<std::string_view, 4> kinds{"view", "index", "trigger", "constraint"};
-  return fmt::format("{} {}", kinds.at(static_cast<std::size_t>(dependent.kind)), table_label(dependent.name));
+  constexpr std::array<std::string_view, 5> kinds{"view ", "index ", "trigger ", "constraint ", ""};
+  return fmt::format("{}{}", kinds.at(static_cast<std::size_t>(dependent.kind)), table_label(dependent.name));
 }
 
 /// What stands on one column of the old table.

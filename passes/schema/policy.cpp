@@ -5,22 +5,19 @@
 
 namespace sqlrewrite {
 
-ChangePolicy policy_of(const Model& model, const PolicyOverrides& overrides, const Model* old) {
-  const Model& ruler = !model.is_incremental() && old != nullptr ? *old : model;
-  if (!ruler.is_incremental()) return {Policy::Allow, Policy::Allow};
-  return {overrides.allow_destructive ? Policy::Allow : ruler.on_destructive_change,
-          overrides.allow_additive ? Policy::Allow : ruler.on_additive_change};
+Effect effect_of(const ColumnChange& change) {
+  if (change.destructive()) return Effect::LosesValues;
+  return change.action == ChangeAction::Add ? Effect::AddsColumn : Effect::KeepsValues;
 }
 
 Ruling apply_policy(std::span<const ColumnChange> changes, const ChangePolicy& policy) {
   Ruling ruling;
   for (const ColumnChange& change : changes) {
-    const Policy additive = change.action == ChangeAction::Add ? policy.additive : Policy::Allow;
-    switch (change.destructive() ? policy.destructive : additive) {
-      case Policy::Error: ruling.refused.push_back(change); break;
-      case Policy::Ignore: ruling.ignored.push_back(change); break;
-      case Policy::Warn: ruling.warned.push_back(change); [[fallthrough]];
-      case Policy::Allow: ruling.applied.push_back(change); break;
+    switch (judge(effect_of(change), policy)) {
+      case Treatment::Refused: ruling.refused.push_back(change); break;
+      case Treatment::Ignored: ruling.ignored.push_back(change); break;
+      case Treatment::Warned: ruling.warned.push_back(change); [[fallthrough]];
+      case Treatment::Applied: ruling.applied.push_back(change); break;
     }
   }
   return ruling;

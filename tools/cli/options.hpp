@@ -39,6 +39,7 @@ struct Options {
   std::string on_destructive_change = "error";  ///< `error`, `warn`, `allow` or `ignore`.
   std::vector<std::string> allow_destructive_models;
   std::vector<std::string> allow_additive_models;
+  std::vector<std::string> through_views;
   std::optional<std::string> base;  ///< `plan --base GIT_REF`.
   std::vector<std::string> key;     ///< `audit --key`: one value for each part of the key.
 
@@ -46,6 +47,7 @@ struct Options {
   bool in_place_only = false;
   bool fail_on_unknown = false;
   bool fail_on_rebuild = false;
+  bool strict = false;
   bool full_refresh = false;
   bool dry_run = false;
   bool lineage = false;

@@ -69,6 +69,10 @@ class ConfigReader {
     read_policy(settings, "on_destructive_change", defaults.on_destructive_change);
     read_policy(settings, "on_additive_change", defaults.on_additive_change);
     if (settings["start"]) defaults.start = settings["start"].text;
+    if (settings["cron"]) defaults.cron = settings["cron"].text;
+    if (settings["interval_unit"]) defaults.interval_unit = settings["interval_unit"].text;
+    if (const Yaml& partials = settings["allow_partials"])
+      defaults.allow_partials = detail::equal_ignoring_case(partials.text, "true");
     if (settings["enabled"]) defaults.enabled = !detail::equal_ignoring_case(settings["enabled"].text, "false");
     if (settings["kind"]) read_default_kind(settings["kind"]);
   }

@@ -14,6 +14,7 @@ struct TypeSystem;
 struct Typing;
 struct Translation;
 struct Loading;
+struct Inspection;
 
 /// The tables of an engine, each built on first use. They change with every release, and their headers are private.
 struct EngineFacts {
@@ -22,6 +23,7 @@ struct EngineFacts {
   const Typing& (*built_in_typing)() = nullptr;
   const Translation& (*translation)() = nullptr;
   const Loading& (*loading)() = nullptr;
+  const Inspection& (*inspection)() = nullptr;
   const Syntax* own_syntax = nullptr;
   const Typing* own_typing = nullptr;
 

@@ -48,7 +48,7 @@ struct HistoryOptions {
   Ref time_data_type{};
   /// `columns`: expressions, or one Star.
   Refs tracked;
-  CloseMode close_mode = CloseMode::CoalesceNull;
+  CloseMode close_mode = CloseMode::Strict;
   OnDuplicateKey on_duplicate_key = OnDuplicateKey::Error;
   OnNullKey on_null_key = OnNullKey::Error;
   bool invalidate_hard_deletes = false;
@@ -90,6 +90,29 @@ struct SeedOptions {
   /// The header has no `columns`.
   bool infer_types = true;
 };
+
+/// SQLMesh's `interval_unit`.
+enum class TimeUnit : std::uint8_t { FiveMinutes, QuarterHour, HalfHour, Hour, Day, Month, Year };
+
+/// What a model says about the times that its loads cover.
+struct RangeOptions {
+  /// It reads a `@start_*` or `@end_*` variable.
+  bool is_read = false;
+  TimeUnit unit = TimeUnit::Day;
+  /// By `interval_unit` or `cron`.
+  bool states_unit = false;
+  bool allow_partials = false;
+  /// In units; a `batch_size` of 0 is no limit.
+  std::int64_t lookback = 0;
+  std::int64_t batch_size = 0;
+  /// The model's own `start` and `end`, both inclusive.
+  std::optional<Instant> first;
+  std::optional<Instant> last;
+};
+
+namespace detail {
+struct ModelOrigin;
+}
 
 /// Cheap to copy. Its trees are in `dialect`, with macros expanded, and live as long as `file` and `arena` do.
 struct Model {
@@ -158,6 +181,12 @@ struct Model {
   /// For a dbt incremental model or snapshot, its `on_schema_change`.
   std::string_view dbt_on_schema_change;
 
+  RangeOptions range;
+  /// What `with_range` expands again. Null unless the model reads the range.
+  std::shared_ptr<const detail::ModelOrigin> origin;
+
+  /// Whether each load covers a range of time.
+  bool has_range() const { return range.is_read || kind == ModelKind::IncrementalByTimeRange; }
   bool is_history() const { return kind == ModelKind::HistoryByTime || kind == ModelKind::HistoryByColumn; }
   /// Whether its table keeps rows from one load to the next.
   bool is_incremental() const { return kind >= ModelKind::IncrementalByTimeRange; }

@@ -28,9 +28,6 @@ struct ChainLink {
   Span span;
 };
 
-/// What the policy does with a change.
-enum class Treatment : std::uint8_t { Applied, Warned, Ignored, Refused };
-
 struct PlannedColumn {
   /// Its `destructive()` speaks of the change alone; `loses_data` also of whether the table keeps rows.
   ColumnChange change;
@@ -112,6 +109,8 @@ struct PlanOptions {
   bool fail_on_unknown = false;
   bool fail_on_rebuild = false;
   ParallelFor parallel;
+  /// Every loss, `unknown` and `rebuild` gives status 1 whatever the policy, unless `allow_destructive` has the model.
+  bool strict = false;
 };
 
 /// Matches models by `id`, and infers only those that a change can reach and their ancestors. The one error is a bad

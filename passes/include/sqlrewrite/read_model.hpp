@@ -31,6 +31,9 @@ struct ModelDefaults {
   /// As written: `2024-01-01`, `1 year ago`.
   std::string start;
   bool enabled = true;
+  std::string cron;
+  std::string interval_unit;
+  bool allow_partials = false;
   bool operator==(const ModelDefaults&) const = default;
 };
 

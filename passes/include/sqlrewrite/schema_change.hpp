@@ -5,7 +5,7 @@
 //     Result<Migration> migration = migrate(arena, before, ruling.applied, dialect);
 #pragma once
 
-#include <sqlrewrite/model.hpp>
+#include <sqlrewrite/effect.hpp>
 #include <sqlrewrite/type_change.hpp>
 
 namespace sqlrewrite {
@@ -22,9 +22,10 @@ struct TableColumn {
   bool unchanged = false;
 };
 
-/// Another object, or a constraint, that uses a table.
+/// Another object that uses a table, or something that is attached to it.
 struct Dependent {
-  enum class Kind : std::uint8_t { View, Index, Trigger, Constraint };
+  /// `Other` is a grant, a comment, a policy, a counter and so on; its name says which.
+  enum class Kind : std::uint8_t { View, Index, Trigger, Constraint, Other };
   Kind kind = Kind::View;
   TableName name;
   /// The table's columns that it uses.
@@ -43,6 +44,8 @@ struct TableSchema {
   std::vector<Dependent> dependents;
   /// Its CreateTable, where there is one: a rebuild keeps its constraints and options.
   Ref definition{};
+  /// False if the engine's catalog could not list what is attached to it, so that `dependents` may lack something.
+  bool lists_all_dependents = true;
 };
 
 /// A step from a column into its nested type.
@@ -102,19 +105,8 @@ std::string_view to_string(ChangeAction action);
 /// One line for a person: "amount: DECIMAL(10, 2) to DECIMAL(10, 4) leaves 6 digits before the point, of 8 (...)".
 std::string describe(const ColumnChange& change, const Dialect& dialect);
 
-struct ChangePolicy {
-  Policy destructive = Policy::Error;
-  Policy additive = Policy::Allow;
-};
-
-/// Whether `--allow-destructive-model` and `--allow-additive-model` select a model.
-struct PolicyOverrides {
-  bool allow_destructive = false;
-  bool allow_additive = false;
-};
-
-/// The policy over a model's table. A model that leaves an incremental kind is judged under that of its `old` version.
-ChangePolicy policy_of(const Model& model, const PolicyOverrides& overrides = {}, const Model* old = nullptr);
+/// `LosesValues`, `AddsColumn` or `KeepsValues`.
+Effect effect_of(const ColumnChange& change);
 
 struct Ruling {
   /// What to pass to `migrate`, unless something is refused.
@@ -134,6 +126,8 @@ struct Migration {
   bool transactional = false;
   /// The table's columns afterwards.
   std::vector<TypedColumn> columns;
+  /// What the statements lose beside the values of the changes, such as a grant that a rebuild cannot carry over.
+  std::vector<Consequence> losses;
 };
 
 /// The statements that make the changes, which `diff_tables` found against `before`. A lossless change casts strictly;

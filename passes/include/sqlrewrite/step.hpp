@@ -1,7 +1,7 @@
 // One statement of a load, with what a runner needs to know about it.
 #pragma once
 
-#include <sqlrewrite/node.hpp>
+#include <sqlrewrite/effect.hpp>
 
 namespace sqlrewrite {
 
@@ -24,6 +24,8 @@ struct Step {
   Ref offenders{};
   /// Of a guard: why the load is refused. The engine's error holds this text.
   std::string_view message;
+  /// What it does to stored data; of a guard, what it prevents. The judge has ruled on it.
+  Effect effect = Effect::None;
 };
 
 }  // namespace sqlrewrite

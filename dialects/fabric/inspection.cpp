@@ -1,0 +1,15 @@
+#include "facts/inspection.hpp"
+#include "engines.hpp"
+
+namespace sqlrewrite::detail::fabric {
+
+const Inspection& inspection() {
+  static const Inspection facts = [] {
+    Inspection engine;
+    engine.cascades = {};
+    return engine;
+  }();
+  return facts;
+}
+
+}  // namespace sqlrewrite::detail::fabric
