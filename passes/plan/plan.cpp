@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 #include <unordered_set>
 
 #include "failure.hpp"
@@ -55,6 +56,46 @@ PlannedModel removed_model(const Model& model, const PlanOptions& options) {
   return planned;
 }
 
+/// `judged` is what could be read of the change to a model that both versions have.
+PlannedModel with_unread_changes(std::optional<PlannedModel> judged, const Versions& versions, Index index,
+                                 const PolicyOverrides& overrides, const PlanOptions& options) {
+  const Model& model = versions.after().graph().models()[index];
+  const Model& old = versions.before().graph().models()[versions.old_index(index)];
+  PlannedModel planned = std::move(judged).value_or(
+      PlannedModel{.model = &model,
+                   .old = &old,
+                   .dialect = options.target != nullptr ? options.target : model.dialect,
+                   .change = ModelChange::Indirect,
+                   .stored = model.is_incremental(),
+                   .forward_only = model.forward_only || (options.forward_only && model.is_incremental()),
+                   .policy = policy_of(model, overrides, &old),
+                   .overrides = overrides});
+  for (const std::size_t change : versions.unread(index)) {
+    planned.unknowns.push_back({Severity::Warning, options.unread_changes[change].file +
+                                                       " changed, and its effect on this model cannot be read"});
+  }
+  if (planned.verdict != Verdict::Safe) return planned;
+  planned.verdict = Verdict::Unknown;
+  if (options.fail_on_unknown) planned.status = 1;
+  return planned;
+}
+
+void rule_strictly(PlannedModel& planned) {
+  if (planned.status != 0 || planned.overrides.allow_destructive) return;
+  bool loses = !planned.losses.empty();
+  for (PlannedColumn& column : planned.columns) {
+    if (!column.loses_data || column.treatment == Treatment::Ignored) continue;
+    loses = true;
+    if (planned.verdict == Verdict::Destructive) column.treatment = Treatment::Refused;
+  }
+  if (planned.verdict == Verdict::Destructive && !loses) {
+    if (planned.unknowns.empty()) return;
+    planned.verdict = Verdict::Unknown;
+  }
+  planned.refused_by_strict = planned.verdict != Verdict::Safe;
+  planned.status = planned.refused_by_strict ? 1 : 0;
+}
+
 Plan plan_graphs(const ModelGraph& before, const ModelGraph& after, const Catalog& old_catalog,
                  const Catalog& new_catalog, const PlanOptions& options) {
   Selection selected(before, after, options.select);
@@ -69,7 +110,16 @@ Plan plan_graphs(const ModelGraph& before, const ModelGraph& after, const Catalo
                [&](Index model) { return versions.reached(model); });
   std::vector<std::optional<PlannedModel>> judged(reached.size());
   run_all(options.parallel, reached.size(), [&](std::size_t i) {
-    judged[i] = judge_model(versions, reached[i], {destructive.after[reached[i]], additive.after[reached[i]]}, options);
+    const Index model = reached[i];
+    const auto given = options.overrides.find(after.models()[model].id);
+    const PolicyOverrides overrides = given != options.overrides.end()
+                                          ? given->second
+                                          : PolicyOverrides{destructive.after[model], additive.after[model]};
+    std::optional<PlannedModel> planned = judge_model(versions, model, overrides, options);
+    if (!versions.unread(model).empty() && versions.old_index(model) != Versions::absent)
+      planned = with_unread_changes(std::move(planned), versions, model, overrides, options);
+    if (planned && options.strict) rule_strictly(*planned);
+    judged[i] = std::move(planned);
   });
   std::vector<Index> indices;
   std::vector<PlannedModel> changed;
@@ -82,15 +132,21 @@ Plan plan_graphs(const ModelGraph& before, const ModelGraph& after, const Catalo
 
   Plan result{.model_count = after.models().size()};
   std::unordered_map<Index, std::size_t> places;
+  std::set<std::string> unread_files;
   for (std::size_t i = 0; i < changed.size(); ++i) {
     if (!selected.after[indices[i]]) continue;
     for (const Index parent : after.parents(indices[i])) {
       if (const auto found = places.find(parent); found != places.end()) changed[i].parents.push_back(found->second);
     }
     places.emplace(indices[i], result.models.size());
+    if (changed[i].old != nullptr) {
+      for (const std::size_t change : versions.unread(indices[i]))
+        unread_files.insert(options.unread_changes[change].file);
+    }
     result.status = std::max(result.status, changed[i].status);
     result.models.push_back(std::move(changed[i]));
   }
+  result.unread_files.assign(unread_files.begin(), unread_files.end());
   for (const Index old : before.order()) {
     if (versions.new_index(old) != Versions::absent || !selected.before[old]) continue;
     result.models.push_back(removed_model(before.models()[old], options));

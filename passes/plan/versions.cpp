@@ -3,6 +3,7 @@
 #include <sqlrewrite/tree.hpp>
 
 #include <algorithm>
+#include <unordered_set>
 
 namespace sqlrewrite::detail {
 namespace {
@@ -107,9 +108,11 @@ Versions::Versions(const ModelGraph& before, const ModelGraph& after, const Cata
       old_of_(after.models().size(), absent),
       new_of_(before.models().size(), absent),
       states_(after.models().size()),
+      unread_(after.models().size()),
       inferred_old_(before.models().size()) {
   match();
   run_all(options.parallel, states_.size(), [&](std::size_t i) { states_[i] = compare(static_cast<Index>(i)); });
+  follow_unread_changes();
   for (const std::vector<Index>& cycle : after.cycles()) {
     for (const Index model : cycle) states_[model] = std::max(states_[model], State::Reached);
   }
@@ -138,6 +141,20 @@ void Versions::match() {
     if (found == by_id.end()) continue;
     new_of_[old] = found->second;
     old_of_[found->second] = old;
+  }
+}
+
+void Versions::follow_unread_changes() {
+  const ModelGraph& graph = after_.graph();
+  for (std::size_t change = 0; change < options_.unread_changes.size(); ++change) {
+    const std::vector<std::string>& users = options_.unread_changes[change].models;
+    const std::unordered_set<std::string_view> ids(users.begin(), users.end());
+    const auto is_reached = [&](Index model) { return !unread_[model].empty() && unread_[model].back() == change; };
+    for (const Index model : graph.order()) {
+      if (!ids.contains(graph.models()[model].id) && std::ranges::none_of(graph.parents(model), is_reached)) continue;
+      unread_[model].push_back(change);
+      states_[model] = std::max(states_[model], State::Reached);
+    }
   }
 }
 

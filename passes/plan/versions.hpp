@@ -42,6 +42,9 @@ class Versions {
   /// Its old columns are those of its deployed table.
   bool deployed(Index model) const { return old_of_[model] != absent && inferred_old_[old_of_[model]] != nullptr; }
 
+  /// The changes that cannot be read and may reach it, as indices into `PlanOptions::unread_changes`.
+  const std::vector<std::size_t>& unread(Index model) const { return unread_[model]; }
+
   const GraphColumns& before() const { return before_; }
   const GraphColumns& after() const { return after_; }
 
@@ -49,6 +52,7 @@ class Versions {
   enum class State : std::uint8_t { Same, Reached, Edited };
 
   void match();
+  void follow_unread_changes();
   State compare(Index model) const;
   bool reads_the_same(const Model& old, const Model& model) const;
   const CatalogTable* deployed_table(const Model& old) const;
@@ -62,6 +66,7 @@ class Versions {
   std::vector<Index> old_of_;
   std::vector<Index> new_of_;
   std::vector<State> states_;
+  std::vector<std::vector<std::size_t>> unread_;
   /// By old index: what was inferred for a model whose deployed table took its place.
   std::vector<GraphColumns::Shared> inferred_old_;
 };

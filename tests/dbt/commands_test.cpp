@@ -128,4 +128,26 @@ TEST_CASE("selectors follow dbt's edges through ephemeral models, and use dbt's 
   CHECK_MESSAGE(mentions(lineage.out, "base.id"), lineage.out);
 }
 
+TEST_CASE("a change to a node that was not compiled, or to a macro that it calls, is unknown") {
+  const TempFolder folder;
+  const auto manifest = [&](const std::string& name, const std::string& code, const std::string& macro) {
+    Json node = dbt_node("orders", "", R"({"materialized": "incremental", "unique_key": "id"})");
+    node["compiled_code"] = nullptr;
+    node["raw_code"] = code;
+    node["depends_on"]["macros"] = Json::array({"macro.shop.outer"});
+    Json whole = dbt_manifest("postgres", {node});
+    whole["macros"]["macro.shop.outer"]["depends_on"]["macros"] = Json::array({"macro.shop.inner"});
+    whole["macros"]["macro.shop.inner"] = {{"original_file_path", "macros/inner.sql"}, {"macro_sql", macro}};
+    return folder.write(name, whole.dump());
+  };
+  const std::string old = manifest("old.json", "select {{ outer() }}, fax", "id");
+  CHECK(run_cli({"plan", old, old, "--strict"}).code == 0);
+  const Outcome edited = run_cli({"plan", old, manifest("a.json", "select {{ outer() }}", "id"), "--strict"});
+  CHECK(edited.code == 1);
+  CHECK(mentions(edited.out, "the change to models/orders.sql could not be read"));
+  const Outcome called = run_cli({"plan", old, manifest("b.json", "select {{ outer() }}, fax", "key"), "--strict"});
+  CHECK(called.code == 1);
+  CHECK(mentions(called.out, "the change to macros/inner.sql could not be read"));
+}
+
 }  // namespace sqlrewrite::test

@@ -3,6 +3,7 @@
 #include "dbt/json.hpp"
 
 #include <failure.hpp>
+#include <text.hpp>
 
 #include <fmt/core.h>
 
@@ -62,8 +63,9 @@ struct Metadata {
   std::string adapter;
 };
 
-/// Checks the whole text, and shows `visit` each member of `nodes` and of `sources`.
-Metadata scan(std::string_view text, std::string_view kind, const std::function<void(std::string, Json)>& visit) {
+/// Checks the whole text, and shows `visit` each member of the sections `wanted`.
+Metadata scan(std::string_view text, std::string_view kind, const std::function<void(std::string, Json)>& visit,
+              std::string_view wanted = "nodes sources") {
   if (text.empty()) fail({}, fmt::format("not a dbt {}: the file is empty", kind));
   std::string schema;
   std::string adapter;
@@ -75,12 +77,11 @@ Metadata scan(std::string_view text, std::string_view kind, const std::function<
         const Json metadata = reader.read();
         schema = metadata["dbt_schema_version"].text();
         adapter = metadata["adapter_type"].text();
-      } else if ((section == "nodes" || section == "sources") && reader.at_object()) {
-        has_nodes = has_nodes || section == "nodes";
-        reader.members([&](std::string unique_id) { visit(std::move(unique_id), reader.read()); });
-      } else {
-        reader.skip();
+        return;
       }
+      has_nodes = has_nodes || (section == "nodes" && reader.at_object());
+      if (std::ranges::count(detail::split(wanted), section) == 0 || !reader.at_object()) return reader.skip();
+      reader.members([&](std::string unique_id) { visit(std::move(unique_id), reader.read()); });
     });
     reader.finish();
   } catch (const JsonError& error) {
@@ -145,6 +146,10 @@ Node read_node(std::string_view unique_id, Json json, bool is_snapshot) {
       break;
     }
   }
+  if (!node.compiled_sql) {
+    node.raw_code = json["raw_code"].text() + json["raw_sql"].text();
+    node.macros = texts(json["depends_on"]["macros"]);
+  }
 
   const Json config = json["config"];
   node.materialized = config["materialized"].text();
@@ -201,6 +206,18 @@ Manifest load_manifest(std::string_view text) {
   }
   manifest.adapter = metadata.adapter;
   return manifest;
+}
+
+std::map<std::string, MacroEntry> load_macros(std::string_view manifest) {
+  std::map<std::string, MacroEntry> macros;
+  scan(
+      manifest, "manifest",
+      [&](const std::string& unique_id, Json json) {
+        macros[unique_id] = {json["original_file_path"].text(), json["macro_sql"].text(),
+                             texts(json["depends_on"]["macros"])};
+      },
+      "macros");
+  return macros;
 }
 
 std::vector<CatalogEntry> load_catalog(std::string_view text) {

@@ -3,6 +3,8 @@
 
 #include <sqlrewrite/diagnostic.hpp>
 
+#include <map>
+
 namespace sqlrewrite::tool::dbt {
 
 using Texts = std::vector<std::string>;
@@ -69,6 +71,9 @@ struct Node {
   Relation relation;
   std::string language;
   std::optional<std::string> compiled_sql;
+  /// Of a node that is not compiled: its template, and the unique_ids of the macros that it calls.
+  std::string raw_code;
+  Texts macros;
   Texts tags;
   Texts depends_on;
 
@@ -84,6 +89,12 @@ struct Node {
   SnapshotConfig snapshot;
 };
 
+struct MacroEntry {
+  std::string path;
+  std::string code;
+  Texts macros;
+};
+
 struct Manifest {
   std::string adapter;
   std::vector<Node> nodes;
@@ -97,8 +108,10 @@ struct CatalogEntry {
   std::vector<ColumnEntry> columns;
 };
 
-/// Both fail on anything but a whole artifact of their kind.
+/// These fail on anything but a whole artifact of their kind.
 Manifest load_manifest(std::string_view text);
+/// By unique_id.
+std::map<std::string, MacroEntry> load_macros(std::string_view manifest);
 std::vector<CatalogEntry> load_catalog(std::string_view text);
 
 }  // namespace sqlrewrite::tool::dbt

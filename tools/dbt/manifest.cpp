@@ -76,6 +76,30 @@ void tell_labels_apart(std::vector<Model>& models, const std::vector<dbt::Node>&
   }
 }
 
+std::vector<UnreadSource> uncompiled_sources(const std::vector<dbt::Node>& nodes, std::string_view manifest) {
+  using Ids = std::vector<std::string>;
+  std::vector<UnreadSource> sources;
+  if (std::ranges::all_of(nodes, [](const dbt::Node& node) { return node.compiled_sql.has_value(); })) return sources;
+  const std::map<std::string, dbt::MacroEntry> macros = dbt::load_macros(manifest);
+  std::map<std::string, Ids> callers;
+  for (const dbt::Node& node : nodes) {
+    if (node.compiled_sql) continue;
+    sources.push_back({node.unique_id, node.path, node.raw_code, std::make_shared<Ids>(1, node.unique_id)});
+    for (Ids pending = node.macros; !pending.empty();) {
+      const auto macro = macros.find(pending.back());
+      pending.pop_back();
+      if (macro == macros.end()) continue;
+      Ids& ids = callers[macro->first];
+      if (!ids.empty() && ids.back() == node.unique_id) continue;
+      ids.push_back(node.unique_id);
+      pending.insert(pending.end(), macro->second.macros.begin(), macro->second.macros.end());
+    }
+  }
+  for (auto& [id, ids] : callers)
+    sources.push_back({id, macros.at(id).path, macros.at(id).code, std::make_shared<Ids>(std::move(ids)), true});
+  return sources;
+}
+
 }  // namespace
 
 Result<DbtProject> read_dbt_manifest(const std::string& path, const Dialect* fallback, unsigned jobs) {
@@ -95,6 +119,7 @@ Result<DbtProject> read_dbt_manifest(const std::string& path, const Dialect* fal
       return dbt::to_model(manifest.nodes[i], index, adapter, *project.dialect);
     });
     tell_labels_apart(project.models, manifest.nodes);
+    project.uncompiled = uncompiled_sources(manifest.nodes, text);
 
     // The catalog's models are not used: it shows what was last built, which can lag their SQL.
     auto described = tables_beside(path, *project.dialect, warnings);

@@ -3,6 +3,8 @@
 
 #include <sqlrewrite/model.hpp>
 
+#include "project/project.hpp"
+
 namespace sqlrewrite::tool {
 
 struct DbtProject {
@@ -13,6 +15,8 @@ struct DbtProject {
   std::vector<Model> models;
   /// Sources and seeds, with the columns that a catalog.json beside the manifest gives them.
   std::vector<CatalogTable> tables;
+  /// The templates of the nodes that have no compiled SQL, and the macros that those call.
+  std::vector<UnreadSource> uncompiled;
 };
 
 /// `fallback` is the dialect for an adapter that we do not know; it may be null.

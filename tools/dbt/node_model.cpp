@@ -309,7 +309,7 @@ Model to_model(const Node& node, const NodeIndex& nodes, const Adapter& adapter,
   // Places are in the compiled text, which dbt keeps under target/.
   const std::string path =
       node.compiled_sql ? fmt::format("target/compiled/{}/{}", node.package, node.path) : node.path;
-  Model model{.file = std::make_shared<SourceFile>(SourceFile{path, node.compiled_sql.value_or("")}),
+  Model model{.file = std::make_shared<SourceFile>(SourceFile{path, node.compiled_sql.value_or(node.raw_code)}),
               .arena = arena,
               .dialect = &dialect,
               .id = node.unique_id,

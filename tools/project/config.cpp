@@ -11,6 +11,7 @@
 #include "model/wording.hpp"
 #include "project/external_models.hpp"
 #include "project/layout.hpp"
+#include "project/withheld.hpp"
 #include "project/yaml.hpp"
 
 namespace sqlrewrite::tool {
@@ -26,7 +27,7 @@ class ConfigReader {
     yaml_.refuse_misspelt_keys(root, "model_defaults variables");
     const Yaml& gateway = choose_gateway(wanted_gateway.empty() ? root["default_gateway"].text : wanted_gateway);
     const Yaml& connection = gateway["connection"] ? gateway["connection"] : root["default_connection"];
-    if (const auto engine = read_dialect(connection["type"].text)) context_.dialect = *engine;
+    if (const auto engine = read_dialect(revealed(connection["type"].text))) context_.dialect = *engine;
     for (const Yaml* section : {&root, &gateway}) {
       read_defaults(yaml_.expect((*section)["model_defaults"], Yaml::Kind::Map, "'model_defaults'"));
       const Yaml& variables = yaml_.expect((*section)["variables"], Yaml::Kind::Map, "'variables'");
@@ -53,13 +54,16 @@ class ConfigReader {
   }
 
  private:
+  /// A stand-in is no valid setting, so the default takes its place.
+  static bool is_given(const Yaml& setting) { return setting && revealed(setting.text) == setting.text; }
+
   /// The first one, unless a name is given.
   const Yaml& choose_gateway(std::string_view name) {
     const Yaml& gateways = yaml_.expect(yaml_.root["gateways"], Yaml::Kind::Map, "'gateways'");
     if (gateways.keys.empty() || gateways["connection"]) return gateways;
     if (name.empty()) name = gateways.keys[0].text;
     context_.variables["gateway"] = {Variable::Kind::Text, detail::lower(name)};
-    return gateways[name];
+    return gateways[revealed(std::string(name))];
   }
 
   void read_defaults(const Yaml& settings) {
@@ -68,9 +72,9 @@ class ConfigReader {
     context_.dialect = &yaml_.dialect(settings["dialect"], *context_.dialect);
     read_policy(settings, "on_destructive_change", defaults.on_destructive_change);
     read_policy(settings, "on_additive_change", defaults.on_additive_change);
-    if (settings["start"]) defaults.start = settings["start"].text;
-    if (settings["cron"]) defaults.cron = settings["cron"].text;
-    if (settings["interval_unit"]) defaults.interval_unit = settings["interval_unit"].text;
+    if (is_given(settings["start"])) defaults.start = settings["start"].text;
+    if (is_given(settings["cron"])) defaults.cron = settings["cron"].text;
+    if (is_given(settings["interval_unit"])) defaults.interval_unit = settings["interval_unit"].text;
     if (const Yaml& partials = settings["allow_partials"])
       defaults.allow_partials = detail::equal_ignoring_case(partials.text, "true");
     if (settings["enabled"]) defaults.enabled = !detail::equal_ignoring_case(settings["enabled"].text, "false");
@@ -79,7 +83,7 @@ class ConfigReader {
 
   void read_policy(const Yaml& settings, std::string_view key, std::optional<Policy>& policy) const {
     const Yaml& value = settings[key];
-    if (!value) return;
+    if (!is_given(value)) return;
     policy = find_policy(value.text);
     if (policy) return;
     fail_in(yaml_.file, value.span, fmt::format("'{}' is not a value of '{}'", value.text, key),
@@ -105,20 +109,6 @@ class ConfigReader {
   ModelContext& context_;
 };
 
-/// The files below `folder`, if there is one, that end in one of the extensions.
-std::vector<std::string> files_below(const Files& files, const std::string& folder,
-                                     std::initializer_list<std::string_view> extensions) {
-  std::vector<std::string> found;
-  for (const std::string& name :
-       files.kind(folder) == PathKind::Folder ? files.list(folder) : std::vector<std::string>()) {
-    if (std::any_of(extensions.begin(), extensions.end(),
-                    [&](std::string_view end) { return has_extension(name, end); })) {
-      found.push_back(path_in(folder, name));
-    }
-  }
-  return found;
-}
-
 void read_project_files(const Files& files, const std::string& root, ProjectConfig& config) {
   std::vector<std::string> paths = files_below(files, path_in(root, "external_models"), {".yaml", ".yml"});
   for (const std::string_view name : {"external_models.yaml", "external_models.yml", "schema.yaml"}) {
@@ -129,12 +119,14 @@ void read_project_files(const Files& files, const std::string& root, ProjectConf
   }
   const auto gateway = config.context.variables.find("gateway");
   for (const std::string& path : paths) {
-    std::ranges::move(read_external_models(files.source(path), *config.context.dialect,
-                                           gateway != config.context.variables.end() ? gateway->second.text : ""),
-                      std::back_inserter(config.tables));
+    if (files.withholds(path)) continue;
+    std::ranges::move(
+        read_external_models(files.source(path), *config.context.dialect,
+                             gateway != config.context.variables.end() ? revealed(gateway->second.text) : ""),
+        std::back_inserter(config.tables));
   }
   for (const std::string& path : files_below(files, path_in(root, "macros"), {".sql"})) {
-    config.context.jinja_macros.push_back(files.source(path)->text);
+    if (!files.withholds(path)) config.context.jinja_macros.push_back(files.source(path)->text);
   }
 }
 
@@ -165,7 +157,7 @@ ProjectConfig read_config(const Files& files, const std::string& root, const Pro
     if (detail::equal_ignoring_case(name, "gateway")) gateway = value;
   }
   if (const std::string path = root.empty() ? "" : yaml_config_in(files, root); !path.empty()) {
-    ConfigReader reader(read_yaml(files.source(path)), config);
+    ConfigReader reader(files.withholds(path) ? YamlFile{} : read_yaml(files.source(path)), config);
     reader.read(gateway);
     if (options.seed_rows) reader.warn_of_hooks(warnings);
   } else if (!root.empty() && has_config(files, root) && options.other_version == nullptr) {

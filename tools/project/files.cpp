@@ -6,6 +6,9 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <filesystem>
+#include <map>
+#include <mutex>
 #include <set>
 #include <system_error>
 
@@ -16,7 +19,7 @@
 namespace sqlrewrite::tool {
 namespace {
 
-class DiskFiles final : public Files {
+class DiskFiles : public Files {
  public:
   PathKind kind(const std::string& path) const override {
     struct stat status {};
@@ -62,6 +65,47 @@ class DiskFiles final : public Files {
   }
 };
 
+class ConfinedFiles final : public DiskFiles {
+ public:
+  ConfinedFiles(const std::string& folder, std::atomic<bool>& withheld)
+      : folder_(real_path(folder) / ""), withheld_(withheld) {}
+
+  std::string bytes(const std::string& path) const override {
+    if (withholds(path)) detail::fail({}, fmt::format("{} lies outside the project, and is not shown", path));
+    return DiskFiles::bytes(path);
+  }
+
+  bool withholds(const std::string& path) const override {
+    std::error_code ignored;
+    const bool is_link = std::filesystem::is_symlink(path, ignored);
+    const std::scoped_lock lock(mutex_);
+    // Resolving a path costs a system call for each of its parts.
+    const auto [parent, is_new] = real_folders_.try_emplace(folder_of(path));
+    if (is_new) parent->second = real_path(parent->first) / "";
+    const std::string real = is_link ? real_path(path).string() : parent->second + path.substr(path.rfind('/') + 1);
+    // Hidden files, such as .env and those of .git, are where a checkout keeps its secrets.
+    if (real.starts_with(folder_) && real.find("/.", folder_.size() - 1) == std::string::npos) return false;
+    if (kind(path) == PathKind::Missing) return false;
+    if (!tracked_) tracked_ = tracked_files(folder_);
+    if (tracked_->contains(real)) return false;
+    withheld_ = true;
+    return true;
+  }
+
+ private:
+  /// Empty if it leads nowhere.
+  static std::filesystem::path real_path(const std::string& path) {
+    std::error_code ignored;
+    return std::filesystem::canonical(path, ignored);
+  }
+
+  std::string folder_;
+  std::atomic<bool>& withheld_;
+  mutable std::mutex mutex_;
+  mutable std::map<std::string, std::string> real_folders_;
+  mutable std::optional<std::set<std::string>> tracked_;
+};
+
 }  // namespace
 
 std::shared_ptr<const SourceFile> Files::source(const std::string& path) const {
@@ -69,6 +113,23 @@ std::shared_ptr<const SourceFile> Files::source(const std::string& path) const {
 }
 
 std::unique_ptr<Files> disk_files() { return std::make_unique<DiskFiles>(); }
+
+std::unique_ptr<Files> confined_files(const std::string& folder, std::atomic<bool>& withheld) {
+  return std::make_unique<ConfinedFiles>(folder, withheld);
+}
+
+std::vector<std::string> files_below(const Files& files, const std::string& folder,
+                                     std::initializer_list<std::string_view> extensions) {
+  std::vector<std::string> found;
+  for (const std::string& name :
+       files.kind(folder) == PathKind::Folder ? files.list(folder) : std::vector<std::string>()) {
+    if (std::any_of(extensions.begin(), extensions.end(),
+                    [&](std::string_view end) { return has_extension(name, end); })) {
+      found.push_back(path_in(folder, name));
+    }
+  }
+  return found;
+}
 
 std::string path_in(std::string_view folder, std::string_view name) {
   std::string path(folder == "." || name.starts_with('/') ? "" : folder);

@@ -3,6 +3,8 @@
 
 #include <sqlrewrite/diagnostic.hpp>
 
+#include <atomic>
+#include <set>
 #include <span>
 
 namespace sqlrewrite::tool {
@@ -26,13 +28,27 @@ class Files {
   /// What messages call the file.
   virtual std::string label(const std::string& path) const = 0;
 
+  /// Whether the file is one that may not be shown, and so cannot be read.
+  virtual bool withholds(const std::string& /*path*/) const { return false; }
+
   std::shared_ptr<const SourceFile> source(const std::string& path) const;
 };
 
 std::unique_ptr<Files> disk_files();
 
+/// The disk, less the files that are neither in `folder` and not hidden, nor tracked by its git repository. Symbolic
+/// links count as what they lead to. Sets `withheld` on meeting another file.
+std::unique_ptr<Files> confined_files(const std::string& folder, std::atomic<bool>& withheld);
+
+/// The absolute paths of the files that the repository around `folder` tracks; none if there is no repository.
+std::set<std::string> tracked_files(const std::string& folder);
+
 /// The commit `ref` of the repository that holds `path`. It runs `git` with no shell, and only reads.
 std::unique_ptr<Files> git_files(const std::string& path, const std::string& ref);
+
+/// The files below `folder`, if there is one, that end in one of the extensions.
+std::vector<std::string> files_below(const Files& files, const std::string& folder,
+                                     std::initializer_list<std::string_view> extensions);
 
 /// `folder/name`, or `name` alone in the working directory.
 std::string path_in(std::string_view folder, std::string_view name);

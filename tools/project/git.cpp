@@ -194,6 +194,17 @@ class GitFiles final : public Files {
 
 }  // namespace
 
+std::set<std::string> tracked_files(const std::string& folder) {
+  const auto tracked = detail::guarded([&](Diagnostics&) {
+    const std::string top = first_line_of(run_git({"-C", folder, "rev-parse", "--show-toplevel"}, {}, {}));
+    const std::string listing = run_git({"-C", top, "-c", "core.fsmonitor=false", "ls-files", "-z"}, {}, {});
+    std::set<std::string> paths;
+    for (const std::string_view name : detail::split(listing, '\0')) paths.insert(path_in(top, name));
+    return paths;
+  });
+  return tracked ? *tracked : std::set<std::string>();
+}
+
 std::unique_ptr<Files> git_files(const std::string& path, const std::string& ref) {
   return std::make_unique<GitFiles>(path, ref);
 }

@@ -19,6 +19,8 @@
 #include "project/layout.hpp"
 #include "project/python_model.hpp"
 #include "project/seed.hpp"
+#include "project/unread.hpp"
+#include "project/withheld.hpp"
 
 namespace sqlrewrite::tool {
 namespace {
@@ -84,6 +86,7 @@ class ProjectReader {
     for (const PathContents& contents : sources_->paths) {
       for (const ModelFile& file : contents.files) report(file);
     }
+    if (options_.list_unread) list_unread();
     if (project_.dialect == nullptr)
       project_.dialect = options_.dialect != nullptr ? options_.dialect : find_dialect("duckdb");
     project_.sources = sources_;
@@ -100,10 +103,40 @@ class ProjectReader {
     if (project_.dialect == nullptr) project_.dialect = dbt.dialect;
     std::move(dbt.models.begin(), dbt.models.end(), std::back_inserter(project_.models));
     std::move(dbt.tables.begin(), dbt.tables.end(), std::back_inserter(project_.tables));
+    if (options_.list_unread) std::ranges::move(dbt.uncompiled, std::back_inserter(project_.unread));
+  }
+
+  void list_unread() {
+    for (std::size_t index = 0; index < files_.size(); ++index) {
+      const PathContents& contents = sources_->paths[index];
+      if (contents.root.empty()) continue;
+      std::vector<SourceFile> python;
+      for (const ModelFile& file : contents.files) {
+        if (has_extension(file.name, ".py")) python.push_back({contents.path_of(file), file.source->text});
+      }
+      std::ranges::move(unread_sources(*files_[index], contents.root, contents.context, project_.models, python),
+                        std::back_inserter(project_.unread));
+    }
+  }
+
+  /// A commit holds only the repository's own files.
+  void confine_files(const std::string& folder) {
+    if (Withheld* withheld = Withheld::current(); withheld != nullptr && options_.git_ref.empty())
+      files_.back() = confined_files(folder, withheld->any_file);
+  }
+
+  /// A file or a pipe that the user names is theirs to show, unless it is a link that a commit may have put there.
+  std::shared_ptr<const SourceFile> model_source(const ModelFile& file, std::size_t index) const {
+    const PathContents& contents = sources_->paths[index];
+    std::error_code ignored;
+    const bool is_named = contents.folder.empty() && options_.git_ref.empty() &&
+                          (file.name.starts_with("/dev/") || file.name.starts_with("/proc/self/fd/") ||
+                           !std::filesystem::is_symlink(file.name, ignored));
+    return is_named ? read_source(file.name) : files_[index]->source(contents.path_of(file));
   }
 
   /// False for a path that the commit does not have: all of its models are then new.
-  bool find_files(const std::string& path, PathContents& contents) {
+  bool find_files(const std::string& path, PathContents& contents, const std::string& named_folder = {}) {
     const Files& files = *files_.back();
     const PathKind kind = files.kind(path);
     if (kind == PathKind::Missing && !options_.git_ref.empty()) {
@@ -130,9 +163,12 @@ class ProjectReader {
     }
     if (const std::string inner = kind == PathKind::Folder && contents.root.empty() ? project_below(files, path) : "";
         !inner.empty()) {
-      return find_files(inner, contents);
+      return find_files(inner, contents, path);
     }
-    ProjectConfig config = read_config(files, contents.root, options_, diagnostics_);
+    const std::string own_folder = kind == PathKind::Folder ? path : folder_of(path);
+    // A project that was found below the named folder may lie behind a link.
+    confine_files(!named_folder.empty() ? named_folder : contents.root.empty() ? own_folder : contents.root);
+    ProjectConfig config = read_config(*files_.back(), contents.root, options_, diagnostics_);
     contents.context = std::move(config.context);
     if (project_.dialect == nullptr) project_.dialect = contents.context.dialect;
     std::move(config.tables.begin(), config.tables.end(), std::back_inserter(project_.tables));
@@ -141,7 +177,7 @@ class ProjectReader {
       contents.files.push_back({path});
       return true;
     }
-    std::vector<std::string> names = files.list(contents.folder);
+    std::vector<std::string> names = files_.back()->list(contents.folder);
     contents.files.reserve(names.size());
     for (std::string& name : names) {
       const auto ignores = [&](const std::string& pattern) {
@@ -174,8 +210,7 @@ class ProjectReader {
       const auto arena = std::make_shared<Arena>();
       for (std::size_t i = number * batch; i < std::min((number + 1) * batch, contents.files.size()); ++i) {
         ModelFile& file = contents.files[i];
-        const auto source =
-            detail::guarded([&](Diagnostics&) { return files_[index]->source(contents.path_of(file)); });
+        const auto source = detail::guarded([&](Diagnostics&) { return model_source(file, index); });
         file.source = source ? *source : std::make_shared<const SourceFile>(SourceFile{contents.path_of(file)});
         if (!source) {
           mark_broken(file, contents, source.diagnostics);
@@ -220,7 +255,7 @@ class ProjectReader {
       if (model.broken || model.expanded_from_catalog) return false;
       if (!model.seed || model.opaque) continue;
       const auto csv = detail::guarded([&](Diagnostics&) { return seed_file(model, file, index); });
-      if (!csv || (*csv)->text != (*seed++)->text) return false;
+      if (!csv || *csv == nullptr || (*csv)->text != (*seed++)->text) return false;
     }
     file.source = twin->source;
     file.seeds = twin->seeds;
@@ -251,8 +286,12 @@ class ProjectReader {
       if (!model.seed || model.opaque) continue;
       const auto loaded = detail::guarded(
           [&](Diagnostics&) {
-            load_seed(model, *arena, file.seeds.emplace_back(seed_file(model, file, index)), options_.seed_rows,
-                      file.diagnostics);
+            if (const auto csv = seed_file(model, file, index)) {
+              load_seed(model, *arena, file.seeds.emplace_back(csv), options_.seed_rows, file.diagnostics);
+            } else {
+              model.opaque = {Severity::Error, "this seed's file lies outside the project, and is not shown",
+                              model.seed->span, "add the file to the project's git repository", model.file};
+            }
             return true;
           },
           model.file);

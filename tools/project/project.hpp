@@ -5,6 +5,20 @@
 
 namespace sqlrewrite::tool {
 
+/// Something that models may depend on, and whose effect on them cannot be read: Python, or SQL that was not compiled.
+struct UnreadSource {
+  /// What matches it with its other version.
+  std::string key;
+  /// What reports call it.
+  std::string file;
+  /// Nothing for a file that an import could name, and that is not there.
+  std::optional<std::string> text;
+  /// The `id`s of the models that may use it.
+  std::shared_ptr<const std::vector<std::string>> users;
+  /// It is listed because another source imports or calls it. If only one version does, that other one changed.
+  bool is_dependency = false;
+};
+
 struct Project {
   /// The enabled ones, in the order of their paths. No two have one `id`. `ModelGraph` gives the order to build them
   /// in.
@@ -16,6 +30,9 @@ struct Project {
 
   /// The `id` of each model in `ProjectOptions::part`.
   std::vector<std::string> part;
+
+  /// Only with `ProjectOptions::list_unread`.
+  std::vector<UnreadSource> unread;
 
   /// What `ProjectOptions::other_version` needs.
   struct Sources;
@@ -45,6 +62,7 @@ struct ProjectOptions {
   /// Models then share `file` (which has the other version's path) and all their trees.
   const Project* other_version = nullptr;
   unsigned jobs = 1;
+  bool list_unread = false;
 };
 
 /// No paths, or `-`, is standard input. A model file inside a project gets that project's configuration. Opaque models

@@ -337,6 +337,7 @@ std::shared_ptr<const SourceFile> read_seed_file(const Files& files, const Model
     fail_in(model.file, seed.span, fmt::format("the seed's file {} does not exist", path),
             "a path starts at the model's file, or with $root/ at the project's folder");
   }
+  if (files.withholds(path)) return nullptr;
   const bool is_western =
       detail::lists_word(" latin1 latin-1 latin_1 iso-8859-1 iso8859-1 cp1252 windows-1252 ", seed.encoding);
   return is_western ? decode_source(files.label(path), from_windows_1252(files.bytes(path))) : files.source(path);

@@ -8,6 +8,7 @@
 namespace sqlrewrite::tool {
 
 /// The file of a seed that is declared in `model_path`. `root` is what `$root` stands for; empty outside a project.
+/// Null if the file is withheld.
 std::shared_ptr<const SourceFile> read_seed_file(const Files& files, const Model& model, const std::string& model_path,
                                                  const std::string& root);
 

@@ -12,6 +12,7 @@
 
 #include "io/file.hpp"
 #include "macro/jinja.hpp"
+#include "project/withheld.hpp"
 #include "text.hpp"
 
 namespace sqlrewrite::tool {
@@ -22,7 +23,8 @@ constexpr std::string_view stand_in_prefix = "__jinja_";
 std::optional<Variable> call_config_function(std::string_view function, std::span<const Variable> arguments) {
   const bool is_user = function == "user" && arguments.empty();
   if (!is_user && (function != "env_var" || arguments.empty() || arguments.size() > 2)) return {};
-  if (const char* value = std::getenv(is_user ? "USER" : arguments[0].text.c_str())) return detail::text_value(value);
+  if (auto value = environment_value(is_user ? "USER" : arguments[0].text))
+    return detail::text_value(std::move(*value));
   return arguments.size() == 2 ? arguments[1] : Variable{};
 }
 
@@ -199,6 +201,7 @@ const Yaml& YamlFile::expect(const Yaml& node, Yaml::Kind kind, std::string_view
 
 const Dialect& YamlFile::dialect(const Yaml& setting, const Dialect& otherwise) const {
   if (expect(setting, Yaml::Kind::Scalar, "'dialect'").text.empty()) return otherwise;
+  if (const Result<const Dialect*> chosen = read_dialect(revealed(setting.text))) return **chosen;
   const Result<const Dialect*> found = read_dialect(setting.text);
   if (!found) fail_in(file, setting.span, found.diagnostics.back().message, found.diagnostics.back().hint);
   return **found;

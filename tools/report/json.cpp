@@ -19,7 +19,9 @@ class JsonReport {
       write_message(*model->opaque);
       json_.end_object();
     }
-    json_.end_array().key("model_count").number(static_cast<std::int64_t>(plan.model_count));
+    json_.end_array();
+    if (!plan.unread_files.empty()) json_.key("unread_files").strings(plan.unread_files);
+    json_.key("model_count").number(static_cast<std::int64_t>(plan.model_count));
     return json_.key("status").number(plan.status).end_object().text();
   }
 

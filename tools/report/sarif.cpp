@@ -106,8 +106,9 @@ class SarifReport {
     }
     const std::string_view unknown_level = planned.verdict == Verdict::Unknown ? level : "warning";
     for (const Diagnostic& unknown : planned.unknowns)
-      write_result(SarifRule::Unknown, unknown_level, model, sarif_text(unknown.message + "; " + unknown.hint),
-                   unknown.file, unknown.span);
+      write_result(SarifRule::Unknown, unknown_level, model,
+                   sarif_text(unknown.message + (unknown.hint.empty() ? "" : "; ") + unknown.hint), unknown.file,
+                   unknown.span);
     if (planned.unknowns.empty() && planned.verdict == Verdict::Unknown)
       write_result(SarifRule::Unknown, level, model, say_.unchecked(planned), nullptr, {});
   }

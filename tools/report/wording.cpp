@@ -67,7 +67,8 @@ void add_ways_past_loss(const Wording& say, const PlannedModel& model, std::vect
   if (edited.empty()) edited.push_back(model.model->label);
   ways.push_back(fmt::format("Undo the change to {}.", short_list(edited, say.code)));
 
-  if (model.losses.empty() && !model.model->from_dbt) {
+  const bool refused_as_rebuild = model.verdict == Verdict::Rebuild && model.status != 0;
+  if (model.losses.empty() && !model.model->from_dbt && !refused_as_rebuild) {
     const bool drops = has_loss(model, ChangeAction::Drop);
     const bool retypes = has_loss(model, ChangeAction::Retype);
     ways.push_back(fmt::format("Keep the table as it is: add {} to the model's kind ({}{}{}).",
@@ -124,6 +125,8 @@ std::string Wording::outcome(const Plan& plan) const {
   mention(count(Verdict::Rebuild, true) + count(Verdict::Rebuild, false), "would need a full refresh");
   mention(count(Verdict::Unknown, true) + count(Verdict::Unknown, false), "could not be fully checked");
   mention(count(Verdict::Safe, true), "would gain a column against its policy");
+  if (!plan.unread_files.empty())
+    append_item(findings, fmt::format("the change to {} could not be read", short_list(plan.unread_files, code)), "; ");
   if (plan.status != 0) return fmt::format("{}: {}.", plan.status == 1 ? "Refused" : "Failed", findings);
   if (!findings.empty()) return fmt::format("Passed with warnings: {}.", findings);
   return plan.models.empty() ? "No changes." : "Passed: no stored data is lost.";
@@ -147,7 +150,8 @@ std::string Wording::tally(const Plan& plan) const {
 }
 
 std::string Wording::headline(const PlannedModel& model) const {
-  const std::string_view refused = model.status != 0 ? " (refused)" : "";
+  std::string refused = model.status != 0 ? " (refused)" : "";
+  if (model.refused_by_strict) refused = fmt::format(" (refused by {})", code("--strict"));
   switch (model.verdict) {
     case Verdict::Broken: return "would not build";
     case Verdict::Rebuild: return fmt::format("would lose stored data unless it is rebuilt{}", refused);
@@ -155,7 +159,7 @@ std::string Wording::headline(const PlannedModel& model) const {
     case Verdict::Safe: return model.status != 0 ? "would gain a column (refused)" : "loses nothing";
     case Verdict::Destructive: break;
   }
-  if (model.status != 0) return "would lose stored data (refused)";
+  if (model.status != 0) return "would lose stored data" + refused;
   if (model.overrides.allow_destructive)
     return fmt::format("will lose stored data, as {} allows", code("--allow-destructive-model"));
   if (model.policy.destructive == Policy::Ignore && model.losses.empty())
@@ -285,6 +289,10 @@ std::vector<std::string> Wording::ways_on(const PlannedModel& model) const {
   }
   for (const Diagnostic& unknown : model.unknowns) {
     if (!unknown.hint.empty()) add_once(ways, fmt::format("To have it checked, {}.", prose(unknown.hint)));
+  }
+  if (model.refused_by_strict && model.verdict == Verdict::Unknown) {
+    ways.push_back(
+        fmt::format("Accept the risk: pass {} to plan.", code(flag_for("--allow-destructive-model", *model.model))));
   }
   return ways;
 }

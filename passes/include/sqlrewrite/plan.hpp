@@ -4,6 +4,8 @@
 #include <sqlrewrite/infer.hpp>
 #include <sqlrewrite/schema_change.hpp>
 
+#include <map>
+
 namespace sqlrewrite {
 
 enum class ModelChange : std::uint8_t { Direct, Indirect, Added, Removed };
@@ -73,6 +75,8 @@ struct PlannedModel {
   std::vector<std::string> statements;
   /// The changed models that it reads, as indices into `Plan::models`.
   std::vector<std::size_t> parents;
+  /// Its status would be 0 without `PlanOptions::strict`.
+  bool refused_by_strict = false;
 };
 
 /// Valid as long as the models of both versions are.
@@ -85,6 +89,15 @@ struct Plan {
   std::size_t model_count = 0;
   /// The highest of any model.
   int status = 0;
+  /// The `UnreadChange::file`s that reach any of `models`.
+  std::vector<std::string> unread_files;
+};
+
+/// A change to something that the models depend on and that cannot be read, such as a Python macro.
+struct UnreadChange {
+  std::string file;
+  /// The `id`s of the models that may use it. They and their descendants are `unknown` at best.
+  std::vector<std::string> models;
 };
 
 struct ProjectVersion {
@@ -111,6 +124,9 @@ struct PlanOptions {
   ParallelFor parallel;
   /// Every loss, `unknown` and `rebuild` gives status 1 whatever the policy, unless `allow_destructive` has the model.
   bool strict = false;
+  std::vector<UnreadChange> unread_changes;
+  /// By model `id`, in place of what `allow_destructive` and `allow_additive` say of that model.
+  std::map<std::string, PolicyOverrides> overrides;
 };
 
 /// Matches models by `id`, and infers only those that a change can reach and their ancestors. The one error is a bad
