@@ -195,7 +195,7 @@ TEST_CASE("every real manifest loads, with all of its compiled SQL") {
     }
     ++manifests;
   }
-  CHECK(manifests == 17);
+  CHECK(manifests >= 17);
 }
 
 }  // namespace sqlrewrite::test

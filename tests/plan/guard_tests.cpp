@@ -140,6 +140,17 @@ TEST_CASE_FIXTURE(GuardedProjects, "a loss that only the real value causes is un
   CHECK(run({"plan", "old", "new", "--strict"}).code == 0);
 }
 
+TEST_CASE_FIXTURE(GuardedProjects, "a policy from the environment is obeyed, and not shown") {
+  both("config.yaml", fmt::format("model_defaults:\n  on_destructive_change: {}\n", from_environment));
+  write("models/h.sql", history_model("s.h", "SELECT 1 AS id"));
+  value = "error";
+  CHECK(verdicts() == "s.h destructive 1");
+  value = "warn";
+  CHECK(verdicts() == "s.h unknown 0");
+  CHECK(verdicts({"--strict"}) == "s.h destructive 1");
+  CHECK(run({"plan", "old", "new", "--format", "json"}).out.find("warn") == std::string::npos);
+}
+
 TEST_CASE_FIXTURE(GuardedProjects, "the environment still chooses the gateway and its dialect") {
   value = "zq";
   both("config.yaml",

@@ -166,7 +166,8 @@ ExitCode plan_withholding(std::optional<Comparison> without_secrets, const std::
   console.print(report);
   for (const Withheld::Value& value : values) {
     if (value.stand_in != "true" && report.find(value.stand_in) != std::string::npos)
-      console.note(value.stand_in + " stands for the value of the environment variable " + value.variable);
+      console.note(value.stand_in + " stands for the value of the environment variable " + value.variable +
+                   "; `run` takes the value itself");
   }
   return static_cast<ExitCode>(showable.plan().status);
 }
