@@ -3,13 +3,6 @@
 
 namespace sqlrewrite::detail::athena {
 
-const Inspection& inspection() {
-  static const Inspection facts = [] {
-    Inspection engine;
-    engine.cascades = {};
-    return engine;
-  }();
-  return facts;
-}
+const Inspection& inspection() { return trino::inspection(); }
 
 }  // namespace sqlrewrite::detail::athena

@@ -6,7 +6,9 @@ namespace sqlrewrite::detail::bigquery {
 const Inspection& inspection() {
   static const Inspection facts = [] {
     Inspection engine;
-    engine.cascades = {};
+    // Each dataset has its own INFORMATION_SCHEMA.
+    engine.view_definition = "SELECT view_definition FROM @schema_views WHERE table_name = @name";
+    engine.table_names_have_case = true;
     return engine;
   }();
   return facts;

@@ -6,7 +6,20 @@ namespace sqlrewrite::detail::clickhouse {
 const Inspection& inspection() {
   static const Inspection facts = [] {
     Inspection engine;
-    engine.cascades = {};
+    // Grants and row policies are kept by name. This lists a definition that differs from the one that a load gives.
+    engine.attachments =
+        "SELECT 'option' AS kind, if(comment <> '', 'COMMENT', engine_full) AS name, NULL AS column_name, NULL AS "
+        "restore FROM (SELECT comment, engine_full, engine, sorting_key, partition_key, create_table_query FROM "
+        "system.tables WHERE database = COALESCE(@schema, currentDatabase()) AND name = @name) AS defined WHERE "
+        "comment <> '' OR engine NOT IN ('MergeTree', 'View') OR sorting_key <> '' OR partition_key <> '' OR "
+        "engine = 'MergeTree' AND match(create_table_query, ' "
+        "(TTL|INDEX|PROJECTION|CONSTRAINT|DEFAULT|MATERIALIZED|ALIAS|CODEC|COMMENT)[ (]')";
+    engine.column_names =
+        "SELECT name AS column_name FROM system.columns WHERE database = COALESCE(@schema, currentDatabase()) AND "
+        "table = @name";
+    engine.view_definition =
+        "SELECT as_select FROM system.tables WHERE database = COALESCE(@schema, currentDatabase()) AND name = "
+        "@name";
     return engine;
   }();
   return facts;

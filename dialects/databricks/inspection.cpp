@@ -5,8 +5,8 @@ namespace sqlrewrite::detail::databricks {
 
 const Inspection& inspection() {
   static const Inspection facts = [] {
-    Inspection engine;
-    engine.cascades = {};
+    Inspection engine = spark::inspection();
+    engine.may_drop_unseen = false;
     return engine;
   }();
   return facts;

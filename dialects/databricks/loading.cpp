@@ -11,6 +11,8 @@ const Loading& loading() {
     engine.merge = true;
     engine.rebuilds_by_default = false;
     engine.replacement = Replacement::Overwrite;
+    // "CREATE VIEW": OR REPLACE drops the view, and its grants with it.
+    engine.alter_view = "ALTER VIEW {} AS {}";
     engine.partition_clause = "PARTITIONED BY ( {} )";
     engine.cluster_clause = "CLUSTER BY ( {} )";
     return engine;

@@ -6,7 +6,34 @@ namespace sqlrewrite::detail::duckdb {
 const Inspection& inspection() {
   static const Inspection facts = [] {
     Inspection engine;
-    engine.cascades = {};
+    engine.attachments =
+        "SELECT DISTINCT kind, name, column_name, CASE WHEN target IS NOT NULL THEN 'COMMENT ON ' || target || ' "
+        "IS ''' || REPLACE(comment, '''', '''''') || '''' END AS restore FROM ( SELECT database_name, "
+        "schema_name, table_name, 'index' AS kind, index_name AS name, NULL AS column_name, NULL AS target, NULL "
+        "AS comment FROM DUCKDB_INDEXES() "
+        "UNION ALL SELECT database_name, schema_name, table_name, 'constraint', constraint_type, NULL, NULL, NULL "
+        "FROM DUCKDB_CONSTRAINTS() "
+        "UNION ALL SELECT database_name, schema_name, table_name, 'comment', 'COMMENT', NULL, 'TABLE ' || @path, "
+        "comment FROM DUCKDB_TABLES() WHERE comment IS NOT NULL "
+        "UNION ALL SELECT database_name, schema_name, view_name, 'comment', 'COMMENT', NULL, 'VIEW ' || @path, "
+        "comment FROM DUCKDB_VIEWS() WHERE comment IS NOT NULL "
+        "UNION ALL SELECT database_name, schema_name, table_name, 'comment', 'COMMENT', column_name, 'COLUMN ' || "
+        "@path || '.\"' || REPLACE(column_name, '\"', '\"\"') || '\"', comment FROM DUCKDB_COLUMNS() WHERE comment IS "
+        "NOT NULL "
+        "UNION ALL SELECT database_name, schema_name, table_name, 'default', 'DEFAULT', column_name, NULL, NULL "
+        "FROM DUCKDB_COLUMNS() WHERE column_default IS NOT NULL) AS attached WHERE LOWER(table_name) = "
+        "LOWER(@name) AND (LOWER(schema_name) = LOWER(COALESCE(@schema, CURRENT_SCHEMA())) AND "
+        "LOWER(database_name) = LOWER(COALESCE(@catalog, CURRENT_DATABASE())) OR schema_name = 'main' AND "
+        "LOWER(database_name) = LOWER(@schema))";
+    engine.column_names =
+        "SELECT column_name FROM DUCKDB_COLUMNS() WHERE LOWER(table_name) = LOWER(@name) AND (LOWER(schema_name) "
+        "= LOWER(COALESCE(@schema, CURRENT_SCHEMA())) AND LOWER(database_name) = LOWER(COALESCE(@catalog, "
+        "CURRENT_DATABASE())) OR schema_name = 'main' AND LOWER(database_name) = LOWER(@schema))";
+    engine.view_definition =
+        "SELECT sql FROM (SELECT *, view_name AS table_name FROM DUCKDB_VIEWS()) AS listed WHERE "
+        "LOWER(table_name) = LOWER(@name) AND (LOWER(schema_name) = LOWER(COALESCE(@schema, CURRENT_SCHEMA())) "
+        "AND LOWER(database_name) = LOWER(COALESCE(@catalog, CURRENT_DATABASE())) OR schema_name = 'main' AND "
+        "LOWER(database_name) = LOWER(@schema))";
     return engine;
   }();
   return facts;

@@ -22,7 +22,7 @@ const Loading& loading() {
     engine.row_changes = RowChanges::UpdateAndInsert;
     engine.replacement = Replacement::Refill;
     engine.guard = "SELECT ERROR(CASE WHEN COUNT(*) > 0 THEN @message END) FROM (@offenders) AS offenders";
-    engine.column_count = "(SELECT COUNT(*) FROM (DESCRIBE @table) AS described)";
+    engine.value_altered = "ROW(CAST_TO_TYPE(@stored, @given)) IS DISTINCT FROM ROW(@given)";
     engine.fast_full_join = true;
     // These need no time zone extension.
     engine.clock = "MAKE_TIMESTAMP(EPOCH_US(NOW()))";

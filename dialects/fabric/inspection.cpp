@@ -5,7 +5,8 @@ namespace sqlrewrite::detail::fabric {
 
 const Inspection& inspection() {
   static const Inspection facts = [] {
-    Inspection engine;
+    Inspection engine = tsql::inspection();
+    // Its foreign keys are never enforced.
     engine.cascades = {};
     return engine;
   }();

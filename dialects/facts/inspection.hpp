@@ -5,19 +5,30 @@
 
 namespace sqlrewrite::detail {
 
-/// Templates of queries, empty where the engine has none. Their holes are the object `@table` and three texts: its name
-/// as SQL in `@path`, and as the catalog holds them its `@name` and its `@schema`, which is NULL if none is given.
+/// Templates of queries, empty where the engine has none. The holes are texts: the object's name as SQL in `@path`, and
+/// as the catalog holds them its `@name`, `@schema` and `@catalog`, which are NULL where none is given. `@schema_views`
+/// is the table INFORMATION_SCHEMA.VIEWS inside its schema. No query fails for an object that is missing.
 struct Inspection {
-  /// All that would be lost if the object were dropped and made again. The columns are `kind` (`index`, `trigger`,
-  /// `constraint`, `grant`, `comment`, `option` and so on), `name`, `column_name` if it is of one column, and
-  /// `restore`: a statement that puts it back on a new object, or NULL. A nameless thing is named by its keyword.
+  /// All that would be lost if the object were dropped and made again, as rows of `Attachment`: `kind`, `name`,
+  /// Letter case counts in the names of tables, though not in those of columns.
+  bool table_names_have_case = false;
+  /// `column_name` and `restore`, which run in descending order. What has no name is named by its keyword. `@like` is
+  /// the name of the table that will take its place, or NULL.
   std::string_view attachments;
+  /// CREATE OR REPLACE VIEW keeps all of those but the kind `option`.
+  bool replacing_loses_only_options = false;
+  /// There is no such query, but a table may be dropped: it has no grants of its own, or no way to be refilled.
+  bool may_drop_unseen = false;
   /// `referencing_table`: those whose rows a DELETE from the table would change.
   std::string_view cascades;
-  /// The engine enforces such foreign keys. Where it does not, `cascades` is empty too.
+  /// `column_name`
   std::string_view column_names;
-  /// A view's query, or its CREATE statement, in the last column.
-  std::string_view view_definition;
+  /// A view's query, or its CREATE statement, in the last column. This one may fail if there is no such view.
+  std::string_view view_definition =
+      "SELECT view_definition FROM information_schema.views "
+      "WHERE LOWER(table_schema) = LOWER(COALESCE(@schema, CURRENT_SCHEMA())) AND LOWER(table_name) = LOWER(@name)";
+  /// The same as a shape for `{}`, the view, where it is no query.
+  std::string_view show_view;
 };
 
 }  // namespace sqlrewrite::detail

@@ -29,7 +29,7 @@ enum class Replacement : std::uint8_t {
   None,
   Refill,             ///< DELETE and INSERT in a transaction; grants, indexes and views stay.
   Overwrite,          ///< INSERT OVERWRITE.
-  CreateOrReplace,    ///< CREATE OR REPLACE TABLE AS.
+  Merge,              ///< One MERGE that deletes every row and inserts the new ones.
   Swap,               ///< Fill a second table, then `Loading::swap`.
   OverwriteFromCopy,  ///< INSERT OVERWRITE from a copy of the table, which a rerun reads again. Not atomic.
 };
@@ -63,6 +63,8 @@ struct Loading {
   std::string_view unlock_name;
   /// Shape: keeps other writers out of table `{}` until the commit.
   std::string_view lock_table;
+  /// Shape: for the rest of the transaction, a statement soon gives up waiting for a lock.
+  std::string_view limit_lock_wait;
   /// A transaction goes on seeing the rows as they were at its first statement, so `lock_table` must be that one.
   bool locks_before_snapshot = false;
   /// The engine has no locks, but of two transactions that create one table, the second fails.
@@ -80,6 +82,8 @@ struct Loading {
   bool saves_scans = false;
   /// The longest name in bytes.
   std::size_t max_name_length = 128;
+  /// A longer one is cut short in silence.
+  bool cuts_long_names = false;
 
   /// Shape: runs the second `{}` unless the table named by the first exists. Empty where there is IF NOT EXISTS.
   std::string_view unless_exists;
@@ -95,7 +99,7 @@ struct Loading {
   std::string_view create_like_if_missing;
   /// Shape: tables `{}` and `{}` trade names in one step.
   std::string_view swap;
-  /// Template: a query of the objects that would stay with the table called `@path` when `swap` takes its name.
+  /// As in `Inspection`: a query of the objects that would stay with the table when `swap` takes its name.
   std::string_view swap_followers;
   bool create_or_replace_table = false;
   bool insert_overwrite = false;
@@ -108,8 +112,11 @@ struct Loading {
 
   /// Template: a statement that fails if the query `@offenders` has a row, with `@message` in its error.
   std::string_view guard;
-  /// Template: the number of columns in `@table`, whose name is the text `@path`, and its last part `@name`.
-  std::string_view column_count;
+  /// A small integer or a text either fits a column or raises an error.
+  bool assigns_strictly = false;
+  /// Template: whether `@given` became another value when it was `@stored` in a column that may be of any other type.
+  /// Empty where the two can simply be compared.
+  std::string_view value_altered;
   /// Template: `@query` with the settings under which joins and aliases mean what the standard says.
   std::string_view standard_query;
   /// FULL JOIN exists and is as fast as LEFT JOIN.
@@ -154,18 +161,28 @@ struct Loading {
   bool has_schemas = true;
   /// Shape: creates schema `{}` if it is missing; or, given its name and a statement as two texts, runs the second.
   std::string_view create_schema;
+  /// A block for `run_text` that creates `{schema}`, whose text is `{schema_name}`, where IF NOT EXISTS needs the right
+  /// to create a schema even if it exists.
+  std::string_view create_schema_block;
   bool savepoints = false;
   /// CREATE OR REPLACE VIEW, or its like.
   bool replaces_views = true;
+  /// Shapes: a clause with which a view that is replaced keeps its grants; or else a statement that gives view `{}` the
+  /// query `{}` and keeps them.
+  std::string_view keep_grants;
+  std::string_view alter_view;
   bool view_needs_own_batch = false;
   /// A table or view cannot be dropped while a view reads it.
   bool views_bind = false;
   /// Shape: runs the text `{}` as a block or batch.
   std::string_view run_text;
-  /// Blocks for `run_text`. The first drops table `{target}` unless its columns are those of another table; the texts
-  /// `{target_name}` and `{like_name}` name the two. The second drops view `{target}` unless something reads it.
+  /// Blocks for `run_text`, in which table `{attached}` holds the rows of `Inspection::attachments`. The first drops
+  /// table `{target}` unless its columns are those of another table; the texts `{target_name}` and `{like_name}` name
+  /// the two. The second drops view `{target}` unless something reads it. Neither drops what the third could not
+  /// restore.
   std::string_view drop_if_different;
   std::string_view drop_view_if_unused;
+  std::string_view restore_attached;
   /// Shape: renames `{}` to `{}` and `{}` to `{}` in one step, where there is no `swap`.
   std::string_view rename_two;
   /// A string literal can be compared with a date or a time.

@@ -25,6 +25,11 @@ const Loading& loading() {
     engine.replacement = Replacement::Refill;
     // SIGNAL needs a stored program. A bad mode is quoted in its error, whatever the session's own mode is.
     engine.guard = "SET SQL_MODE = CASE WHEN EXISTS ( {} ) THEN {} ELSE @@SQL_MODE END";
+    // As bytes, since two collations may clash. A wider type only adds zeros, or a time of midnight.
+    engine.value_altered =
+        "CAST(@stored AS BINARY) <> CAST(@given AS BINARY) AND "
+        "CAST(REGEXP_REPLACE(CAST(@stored AS CHAR), '[0 :.]+$', '') AS BINARY) <> "
+        "CAST(REGEXP_REPLACE(CAST(@given AS CHAR), '[0 :.]+$', '') AS BINARY)";
     engine.loose_collation = true;
     engine.time_type = "DATETIME(6)";
     engine.timestamp_is_unfit = true;

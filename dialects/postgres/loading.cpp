@@ -18,6 +18,7 @@ const Loading& loading() {
     engine.begin_mode = "ISOLATION LEVEL READ COMMITTED";
     engine.lock_name = "SELECT PG_ADVISORY_XACT_LOCK(HASHTEXT('sql-rewrite'), HASHTEXT(@name))";
     engine.lock_table = "LOCK TABLE {} IN SHARE ROW EXCLUSIVE MODE";
+    engine.limit_lock_wait = "SET LOCAL lock_timeout = '3s'";
     engine.staging = Staging::Temporary;
     engine.analyze = "ANALYZE {}";
     // Compiling costs more than it saves here, a hash aggregate of a whole batch spills, and a poor estimate of the
@@ -28,12 +29,15 @@ const Loading& loading() {
     engine.saves_scans = true;
     engine.max_name_length = 63;
     engine.merge = true;
+    engine.cuts_long_names = true;
     engine.row_changes = RowChanges::UpdateAndInsert;
     engine.replacement = Replacement::Refill;
     engine.guard = "SELECT CAST(CASE WHEN COUNT(*) > 0 THEN @message END AS INT) FROM (@offenders) AS offenders";
-    engine.column_count =
-        "(SELECT COUNT(*) FROM pg_catalog.pg_attribute "
-        "WHERE attrelid = TO_REGCLASS(@path) AND attnum > 0 AND NOT attisdropped)";
+    engine.assigns_strictly = true;
+    // Not every pair of types has an `=`. A wider type only adds zeros, blanks, a time of midnight or an offset.
+    engine.value_altered = R"(TO_JSONB(@stored) <> TO_JSONB(@given) AND )"
+                           R"(RTRIM(REGEXP_REPLACE(CAST(@stored AS TEXT), '(:[0-9.]+)[+-][0-9:]+$', '\1'), '0 :.') <> )"
+                           R"(RTRIM(REGEXP_REPLACE(CAST(@given AS TEXT), '(:[0-9.]+)[+-][0-9:]+$', '\1'), '0 :.'))";
     engine.fast_full_join = true;
     engine.nullable_key = "ARRAY[@value]";
     engine.nested_compared_as = "CAST(@value AS TEXT)";
@@ -48,14 +52,22 @@ const Loading& loading() {
     engine.savepoints = true;
     engine.views_bind = true;
     engine.run_text = "DO {}";
+    engine.create_schema_block =
+        "BEGIN IF to_regnamespace({schema_name}) IS NULL THEN CREATE SCHEMA IF NOT EXISTS {schema}; END IF; END";
     engine.drop_if_different =
-        "BEGIN IF EXISTS (SELECT FROM pg_attribute WHERE attrelid IN (to_regclass({target_name}), "
-        "to_regclass({like_name})) "
-        "AND attnum > 0 AND NOT attisdropped GROUP BY attnum, attname, atttypid, atttypmod HAVING count(*) = 1) THEN "
-        "DROP TABLE IF EXISTS {target}; END IF; END";
+        "BEGIN IF NOT EXISTS (SELECT FROM pg_attribute WHERE attrelid IN (to_regclass({target_name}), "
+        "to_regclass({like_name})) AND attnum > 0 AND NOT attisdropped GROUP BY attname, atttypid, atttypmod "
+        "HAVING count(*) = 1) THEN DELETE FROM {attached}; "
+        "ELSIF EXISTS (SELECT FROM {attached} WHERE restore IS NULL) THEN RAISE 'load of % refused: replacing it would "
+        "lose an index or policy or other attachment that sql-rewrite run would keep', {target_name}; "
+        "ELSE SET LOCAL lock_timeout = '3s'; DROP TABLE IF EXISTS {target}; END IF; END";
     // CREATE OR REPLACE VIEW can only add columns at the end.
     engine.drop_view_if_unused =
-        "BEGIN DROP VIEW IF EXISTS {target}; EXCEPTION WHEN dependent_objects_still_exist THEN NULL; END";
+        "BEGIN IF NOT EXISTS (SELECT FROM {attached} WHERE restore IS NULL) THEN DROP VIEW IF EXISTS {target}; END IF; "
+        "EXCEPTION WHEN dependent_objects_still_exist THEN NULL; END";
+    engine.restore_attached =
+        "DECLARE one text; BEGIN FOR one IN SELECT restore FROM {attached} WHERE restore IS NOT NULL ORDER BY 1 DESC "
+        "LOOP BEGIN EXECUTE one; EXCEPTION WHEN undefined_column THEN NULL; END; END LOOP; END";
     return engine;
   }();
   return facts;

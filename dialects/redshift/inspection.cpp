@@ -6,7 +6,7 @@ namespace sqlrewrite::detail::redshift {
 const Inspection& inspection() {
   static const Inspection facts = [] {
     Inspection engine;
-    engine.cascades = {};
+    engine.view_definition = "SELECT PG_GET_VIEWDEF(CAST(CAST(@path AS REGCLASS) AS OID))";
     return engine;
   }();
   return facts;

@@ -6,7 +6,7 @@ namespace sqlrewrite::detail::snowflake {
 const Inspection& inspection() {
   static const Inspection facts = [] {
     Inspection engine;
-    engine.cascades = {};
+    engine.view_definition = "SELECT GET_DDL('VIEW', @path)";
     return engine;
   }();
   return facts;

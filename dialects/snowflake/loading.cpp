@@ -34,6 +34,8 @@ const Loading& loading() {
     engine.to_text = "CAST(@value AS VARCHAR)";
 
     engine.compared_as = compared_as;
+    // "CREATE VIEW": without it, OR REPLACE drops the grants.
+    engine.keep_grants = "COPY GRANTS";
     engine.cluster_clause = "CLUSTER BY ( {} )";
     engine.clusters_listed_columns = true;
     return engine;

@@ -6,7 +6,8 @@ namespace sqlrewrite::detail::spark {
 const Inspection& inspection() {
   static const Inspection facts = [] {
     Inspection engine;
-    engine.cascades = {};
+    engine.may_drop_unseen = true;
+    engine.show_view = "SHOW CREATE TABLE {}";
     return engine;
   }();
   return facts;

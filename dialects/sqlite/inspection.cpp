@@ -6,7 +6,26 @@ namespace sqlrewrite::detail::sqlite {
 const Inspection& inspection() {
   static const Inspection facts = [] {
     Inspection engine;
-    engine.cascades = {};
+    engine.attachments =
+        "SELECT type AS kind, name, NULL AS column_name, CASE WHEN tbl_name IN (SELECT name FROM sqlite_master "
+        "WHERE type = 'view') THEN sql END AS restore FROM sqlite_master WHERE type IN ('index', 'trigger') AND "
+        "sql IS NOT NULL AND LOWER(tbl_name) = LOWER(@name) "
+        "UNION SELECT 'constraint', CASE WHEN pk > 0 THEN 'PRIMARY KEY' WHEN \"notnull\" THEN 'NOT NULL' ELSE "
+        "'DEFAULT' END, name, NULL FROM PRAGMA_TABLE_XINFO(@name, @schema) WHERE pk > 0 OR \"notnull\" OR "
+        "dflt_value IS NOT NULL OR hidden "
+        "UNION SELECT 'constraint', word, NULL, NULL FROM sqlite_master CROSS JOIN (SELECT 'UNIQUE' AS word "
+        "UNION SELECT 'CHECK' "
+        "UNION SELECT 'REFERENCES' "
+        "UNION SELECT 'COLLATE' "
+        "UNION SELECT 'STRICT') AS words WHERE type = 'table' AND LOWER(name) = LOWER(@name) AND UPPER(sql) || ' "
+        "' GLOB '*[^A-Z0-9_\"]' || word || '[^A-Z0-9_\"]*'";
+    engine.cascades =
+        "SELECT child.name AS referencing_table FROM sqlite_master AS child CROSS JOIN "
+        "PRAGMA_FOREIGN_KEY_LIST(child.name) AS link WHERE (SELECT foreign_keys FROM pragma_foreign_keys) AND "
+        "child.type = 'table' AND LOWER(link.\"table\") = LOWER(@name) AND LOWER(child.name) <> LOWER(@name) AND "
+        "link.on_delete NOT IN ('NO ACTION', 'RESTRICT')";
+    engine.column_names = "SELECT name AS column_name FROM PRAGMA_TABLE_INFO(@name, @schema)";
+    engine.view_definition = "SELECT sql FROM sqlite_master WHERE type = 'view' AND LOWER(name) = LOWER(@name)";
     return engine;
   }();
   return facts;

@@ -20,7 +20,10 @@ const Loading& loading() {
     engine.replacement = Replacement::Refill;
     // RAISE works only in a trigger, but a bad JSON path is quoted in its error.
     engine.guard = "SELECT JSON_EXTRACT('[]', CASE WHEN COUNT(*) > 0 THEN @message END) FROM (@offenders) AS offenders";
-    engine.column_count = "(SELECT COUNT(*) FROM PRAGMA_TABLE_INFO(@name))";
+    // A column of numbers takes '007' for 7, and one of texts keeps 15 digits of a number.
+    engine.value_altered =
+        "CASE TYPEOF(@given) WHEN 'text' THEN CAST(@stored AS TEXT) <> CAST(@given AS TEXT) "
+        "WHEN 'blob' THEN 0 ELSE @stored + 0 <> @given + 0 END";
     engine.loose_collation = true;
     engine.clock = "RTRIM(RTRIM(STRFTIME('%Y-%m-%d %H:%M:%f', 'now'), '0'), '.')";
     // STRFTIME takes any number for a Julian day, and keeps only milliseconds, so a longer fraction with no zone after

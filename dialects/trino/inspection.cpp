@@ -6,7 +6,8 @@ namespace sqlrewrite::detail::trino {
 const Inspection& inspection() {
   static const Inspection facts = [] {
     Inspection engine;
-    engine.cascades = {};
+    engine.may_drop_unseen = true;
+    engine.show_view = "SHOW CREATE VIEW {}";
     return engine;
   }();
   return facts;

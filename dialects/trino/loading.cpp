@@ -24,7 +24,7 @@ const Loading& loading() {
     engine.create_or_replace_table = true;
     engine.merge = true;
     engine.row_changes = RowChanges::Merge;
-    engine.replacement = Replacement::CreateOrReplace;
+    engine.replacement = Replacement::Merge;
     engine.guard = "SELECT CASE WHEN COUNT(*) > 0 THEN FAIL(@message) END FROM (@offenders) AS offenders";
     engine.fast_full_join = true;
     engine.time_type = "TIMESTAMP(6)";

@@ -6,7 +6,11 @@ namespace sqlrewrite::detail::tsql {
 const Inspection& inspection() {
   static const Inspection facts = [] {
     Inspection engine;
-    engine.cascades = {};
+    engine.cascades =
+        "SELECT OBJECT_NAME(parent_object_id) AS referencing_table FROM sys.foreign_keys WHERE "
+        "referenced_object_id = OBJECT_ID(@path) AND parent_object_id <> referenced_object_id AND "
+        "delete_referential_action <> 0";
+    engine.view_definition = "SELECT OBJECT_DEFINITION(OBJECT_ID(@path))";
     return engine;
   }();
   return facts;

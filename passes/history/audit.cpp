@@ -14,7 +14,7 @@ namespace {
 class Auditor : HistoryTable {
  public:
   Auditor(Arena& arena, const Model& history, std::span<const TypedColumn> own, std::span<const TypedColumn> stored)
-      : HistoryTable(arena, history, own, stored), steps_(*this, history.name, nullptr) {}
+      : HistoryTable(arena, history, own, stored) {}
 
   std::vector<HistoryCheck> checks() {
     const Ref is_open_row = value("@is_open = 1");
@@ -81,13 +81,13 @@ class Auditor : HistoryTable {
 
   Ref finished(Ref rows) const {
     Diagnostics warnings;
-    return unwrap(sqlrewrite::lower(arena(), steps_.standard(rows), dialect()), warnings);
+    return unwrap(sqlrewrite::lower(arena(), standard(rows), dialect()), warnings);
   }
 
   void add(std::string_view check, std::string_view description, Ref findings) {
     const Ref count = query("SELECT COUNT(*) AS findings FROM (@rows) AS @found", {{"rows", findings}});
     const Ref ordered = query("SELECT * FROM (@rows) AS @found ORDER BY 1, 2", {{"rows", findings}});
-    checks_.push_back({check, description, finished(count), finished(steps_.first_rows(ordered))});
+    checks_.push_back({check, description, finished(count), finished(first_rows(ordered))});
   }
 
   Ref versions() const {
@@ -160,7 +160,6 @@ class Auditor : HistoryTable {
                           rows);
   }
 
-  StepWriter steps_;
   std::vector<HistoryCheck> checks_;
 };
 

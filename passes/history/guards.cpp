@@ -5,13 +5,14 @@
 #include <numeric>
 
 #include "history/load.hpp"
+#include "history/load_history.hpp"
 
 namespace sqlrewrite::detail {
 namespace {
 
-RefList shown_key(const Load& load) { return load.labelled_key(load.key_columns(plain_row)); }
+RefList shown_key(const HistoryLoad& load) { return load.labelled_key(load.key_columns(plain_row)); }
 
-void guard_nulls(Load& load) {
+void guard_nulls(HistoryLoad& load) {
   if (load.options().on_null_key == OnNullKey::Error) {
     load.guard(load.query("SELECT @key FROM @batch WHERE NOT @whole",
                           {{"key", shown_key(load)}, {"whole", load.key_is_whole(load.key_columns(plain_row))}}),
@@ -25,7 +26,7 @@ void guard_nulls(Load& load) {
 }
 
 /// Only the keys that repeat have their values compared, which in a clean batch is none.
-void guard_duplicates(Load& load) {
+void guard_duplicates(HistoryLoad& load) {
   const Ref stamp = load.has_stamp() ? load.value("@stamp") : nullptr;
   const Ref own_stamp = load.options().replay ? stamp : nullptr;
   load.define(
@@ -49,7 +50,7 @@ void guard_duplicates(Load& load) {
                               : "duplicate key: different rows have one key (on_duplicate_key)");
 }
 
-void guard_execution_time(Load& load) {
+void guard_execution_time(HistoryLoad& load) {
   const Hole start{"start", load.at(Managed::ValidFrom, plain_row)};
   const Hole finish{"finish", load.at(Managed::ValidTo, plain_row)};
   const Ref closed = load.options().valid_to_current != nullptr ? load.is_closed(plain_row) : nullptr;
@@ -67,11 +68,11 @@ void guard_execution_time(Load& load) {
   load.guard(
       load.query("SELECT @key, @start, @finish FROM @stored WHERE @any_late AND @late ORDER BY 1",
                  {{"key", load.labelled_key(load.key_of(plain_row))}, start, finish, late, {"any_late", any_late}}),
-      "time goes back: the table has a version later than the execution time");
+      time_goes_back);
 }
 
 /// Refuses a batch whose `batch_end` and the relation's `table_end` meet the condition.
-void guard_batch_end(Load& load, std::string_view relation, Ref condition, std::string_view message) {
+void guard_batch_end(HistoryLoad& load, std::string_view relation, Ref condition, std::string_view message) {
   const Ref start = load.later(load.at(Managed::ValidFrom, plain_row), load.validity(load.stored_stamp(plain_row)));
   const Ref end = load.when(load.is_closed(plain_row), load.at(Managed::ValidTo, plain_row), nullptr);
   // The batch may be a view, and DuckDB 1.5 fails to plan the MAX of a column if the view's filter leaves no rows.
@@ -87,26 +88,29 @@ void guard_batch_end(Load& load, std::string_view relation, Ref condition, std::
 
 }  // namespace
 
-void guard_batch(Load& load) {
+void guard_batch(HistoryLoad& load) {
   const bool replays_by_column = load.options().replay && !load.by_time();
   guard_nulls(load);
   // A replay by column finds them in its own sort.
   if (load.options().on_duplicate_key == OnDuplicateKey::Error && !replays_by_column) guard_duplicates(load);
+}
+
+void guard_times(HistoryLoad& load) {
   if (load.request().full_refresh) return;
   if (!load.has_stamp()) guard_execution_time(load);
-  if (!load.request().restate_from.empty()) {
+  if (load.request().restate_from) {
     guard_batch_end(load, "actual",
                     load.value("table_end >= @time AND (batch_end IS NULL OR batch_end < table_end)",
-                               {{"time", load.stamp_literal(load.request().restate_from)}}),
+                               {{"time", load.stamp_literal(to_string(*load.request().restate_from))}}),
                     "the batch ends before the history that --restate-from would remove");
   }
-  if (replays_by_column) {
+  if (load.options().replay && !load.by_time()) {
     guard_batch_end(load, "stored", load.value("batch_end < table_end"),
                     "the batch ends before the table does; to redo history use --restate-from");
   }
 }
 
-void guard_deletions(Load& load) {
+void guard_deletions(HistoryLoad& load) {
   const std::optional<double> limit = load.options().max_deleted_fraction;
   if (!limit || (!load.options().invalidate_hard_deletes && load.options().delete_when == nullptr)) return;
   load.define("open_count",

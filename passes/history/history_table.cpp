@@ -20,12 +20,6 @@ Span span_of_model(const Model& model) { return model.query != nullptr ? model.q
 
 }  // namespace
 
-const TypedColumn* column_called(std::span<const TypedColumn> columns, const Name& name, const Dialect& dialect) {
-  const auto found = std::find_if(columns.begin(), columns.end(),
-                                  [&](const TypedColumn& column) { return dialect.same_name(column.name, name); });
-  return found != columns.end() ? &*found : nullptr;
-}
-
 DataType validity_type_of(const EngineSql& sql, const Model& model, std::span<const TypedColumn> columns,
                           std::span<const TypedColumn> stored) {
   const HistoryOptions& options = model.history;

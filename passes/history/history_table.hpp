@@ -3,7 +3,7 @@
 
 #include <sqlrewrite/history.hpp>
 
-#include "history/step_writer.hpp"
+#include "script/table_script.hpp"
 
 namespace sqlrewrite::detail {
 
@@ -29,8 +29,6 @@ struct RowAt {
 constexpr RowAt plain_row{};
 constexpr RowAt t_row{{}, true};
 
-/// Null if there is none.
-const TypedColumn* column_called(std::span<const TypedColumn> columns, const Name& name, const Dialect& dialect);
 /// The managed columns in table order, with validity times of this type.
 std::vector<StoredColumn> managed_columns_of(const Model& model, const DataType& time_type);
 /// The type of the validity times: the stored one, else the model's, else the engine's.

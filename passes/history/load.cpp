@@ -7,18 +7,18 @@
 
 #include <algorithm>
 
-#include "failure.hpp"
+#include "history/load_history.hpp"
 
 namespace sqlrewrite::detail {
 namespace {
 
-Strategy choose_strategy(const Load& load, Diagnostics& warnings) {
+Strategy choose_strategy(const HistoryLoad& load, Diagnostics& warnings) {
   const Loading& engine = load.engine();
-  const HistoryLoad& request = load.request();
+  const Load& request = load.request();
   const std::string_view name = load.dialect().name;
   // Rolling back takes statements of its own, which only a transaction joins to the load.
-  const bool can_change_rows = engine.row_changes != RowChanges::None &&
-                               (request.restate_from.empty() || engine.transactions != Transactions::None);
+  const bool can_change_rows =
+      engine.row_changes != RowChanges::None && (!request.restate_from || engine.transactions != Transactions::None);
   if (request.strategy == Strategy::Incremental && !can_change_rows) {
     fail({}, fmt::format("{} cannot make this load's changes to rows in one atomic step", name),
          "use --strategy rebuild");
@@ -39,23 +39,17 @@ Strategy choose_strategy(const Load& load, Diagnostics& warnings) {
   return Strategy::Rebuild;
 }
 
-std::string checked_time(std::string_view text) {
-  const std::optional<Instant> time = parse_instant(text);
-  if (!time) fail({}, fmt::format("'{}' is not a time", text), "write it as YYYY-MM-DD HH:MM:SS");
-  return to_string(*time);
-}
-
 /// Sets the execution time, and gives the model's query with that time in it.
-Ref start_clock(Load& load) {
+Ref start_clock(HistoryLoad& load) {
   const Loading& engine = load.engine();
   const Model& model = load.model();
   const bool needed =
       model.uses_clock || (!load.options().replay && (!load.has_stamp() || load.options().invalidate_hard_deletes));
   if (!needed) return model.query;
   const bool as_dbt = load.options().dbt && !load.is_zoned() && !engine.snapshot_clock.empty();
-  const std::string& given = load.request().execution_time;
-  const Ref time =
-      given.empty() ? load.steps().read_clock(as_dbt ? engine.snapshot_clock : engine.clock) : load.time_literal(given);
+  const std::optional<Instant> given = load.request().execution_time;
+  const Ref time = !given ? load.script().read_clock(as_dbt ? engine.snapshot_clock : engine.clock)
+                          : load.time_literal(to_string(*given));
   load.set_now(load.validity(load.stamp_from_utc(time)));
   if (!model.uses_clock) return model.query;
   return rewrite(load.arena(), model.query, [&](Ref node) { return is_execution_clock(node) ? time : node; });
@@ -74,29 +68,29 @@ bool is_plain_projection(Ref query) {
 }
 
 /// Whether one statement reads the batch and keeps only the rows that may matter, in place of a copy of them all.
-bool sifts_batch(const Load& load, Strategy strategy) {
+bool sifts_batch(const HistoryLoad& load, Strategy strategy) {
   return load.engine().saves_scans && strategy == Strategy::Incremental && load.takes_every_row() &&
          is_plain_projection(load.model().query) && !load.model().uses_clock;
 }
 
-void stage_batch(Load& load, Ref query, Strategy strategy) {
+void stage_batch(HistoryLoad& load, Ref query, Strategy strategy) {
   const Ref rows = load.query("SELECT @columns, @key, @stamped FROM (@query) AS @model",
                               {{"key", load.named(load.key_of(plain_row), load.key_columns(plain_row))},
                                {"stamped", load.has_stamp() ? load.named(load.stamp_of(plain_row), "stamp") : nullptr},
                                {"query", query}});
-  if (load.engine().staging == Staging::Nowhere) {
+  if (!load.script().can_stage()) {
     load.define("batch", rows);
   } else if (sifts_batch(load, strategy) ||
              (strategy == Strategy::Incremental && load.engine().temporary_views && is_plain_projection(query))) {
-    load.bind("batch", load.steps().stage_view("batch", rows));
+    load.bind("batch", load.script().stage_view("batch", rows));
   } else {
-    load.bind("batch", load.steps().stage("batch", rows));
+    load.bind("batch", load.script().stage("batch", rows));
   }
-  if (!load.engine().tuning.empty()) load.steps().add(Role::Stage, load.statement(load.engine().tuning));
+  if (!load.engine().tuning.empty()) load.script().add(Role::Stage, load.statement(load.engine().tuning));
 }
 
 /// The table's ColumnDefs; none unless every type is known.
-RefList column_definitions(const Load& load) {
+RefList column_definitions(const HistoryLoad& load) {
   const DataType standard_time = resolve_type(load.time_type(), load.dialect());
   RefList definitions;
   for (const StoredColumn& column : load.columns()) {
@@ -111,7 +105,7 @@ RefList column_definitions(const Load& load) {
   return definitions;
 }
 
-Ref empty_table_like_batch(const Load& load) {
+Ref empty_table_like_batch(const HistoryLoad& load) {
   constexpr std::int64_t md5_digits = 32;
   RefList items;
   for (const StoredColumn& column : load.columns()) {
@@ -125,9 +119,9 @@ Ref empty_table_like_batch(const Load& load) {
   return load.complete(load.query("SELECT @items FROM @batch WHERE 1 = 0", {{"items", items}}));
 }
 
-void create_and_stage(Load& load, Strategy strategy, Diagnostics& warnings) {
+void create_and_stage(HistoryLoad& load, Strategy strategy, Diagnostics& warnings) {
   const std::string_view obstacle = load.engine().cannot_create;
-  if (!obstacle.empty() && load.request().stored_columns.empty()) {
+  if (!obstacle.empty() && load.request().stored.kind != Stored::Table) {
     warnings.push_back({Severity::Warning,
                         fmt::format("the script does not create {}: {}", load.model().label, obstacle),
                         {},
@@ -135,24 +129,24 @@ void create_and_stage(Load& load, Strategy strategy, Diagnostics& warnings) {
   }
   // First where it can be, since the query may read the table.
   const RefList definitions = column_definitions(load);
-  if (obstacle.empty() && !definitions.empty()) load.steps().create(definitions, nullptr);
+  if (obstacle.empty() && !definitions.empty()) load.script().create(definitions, nullptr);
   stage_batch(load, start_clock(load), strategy);
-  if (obstacle.empty() && definitions.empty()) load.steps().create({}, empty_table_like_batch(load));
+  if (obstacle.empty() && definitions.empty()) load.script().create({}, empty_table_like_batch(load));
 }
 
-void define_stored(Load& load) {
+void define_stored(HistoryLoad& load) {
   const Ref table = load.table(load.model().name);
   load.bind("actual", table);
   if (load.request().full_refresh) {
     load.define("stored", load.query("SELECT * FROM @actual WHERE 1 = 0"));
-  } else if (!load.request().restate_from.empty()) {
+  } else if (load.request().restate_from) {
     define_rolled_back(load);
   } else {
     load.bind("stored", table);
   }
 }
 
-void count_changes(Load& load) {
+void count_changes(HistoryLoad& load) {
   const auto rows_with = [&](Ref condition, std::string_view label) {
     const Ref rows = load.expression("COUNT(CASE WHEN @condition THEN 1 END)", {{"condition", condition}});
     return load.alias(rows, {label});
@@ -164,40 +158,60 @@ void count_changes(Load& load) {
   const Ref was_open = load.value(load.replays_by_time() ? "@updates = 1 AND @was_to IS NULL" : "@updates = 1");
   const bool may_be_stale = load.has_stamp() && !load.options().replay && !load.options().dbt;
   const Ref stale = may_be_stale ? rows_with(load.value("@any_stale = 1"), "stale") : nullptr;
-  load.define("counted", load.query("SELECT @opened, @closed, @updated, @touched, @stale FROM @changes",
+  load.define("counted", load.query("SELECT @opened, @closed, @updated, @touched, @replaced, @stale FROM @changes",
                                     {{"opened", rows_with(load.value("@opens_at IS NOT NULL"), "opened")},
                                      {"closed", rows_with(load.chain(BinaryOp::Or, {ends_open, ends_new}), "closed")},
                                      {"updated", rows_with(in_place, "updated")},
                                      {"touched", rows_with(was_open, "touched")},
+                                     {"replaced", rows_with(load.value("@updates = 1"), "changed")},
                                      {"stale", stale}}));
-  load.count(
-      load.query("SELECT opened, closed, updated, open_before - touched AS unchanged, @stale FROM @counted "
-                 "CROSS JOIN @at_first",
-                 {{"stale", may_be_stale ? load.column({"stale"}) : nullptr}}));
+  load.count(load.query(
+      "SELECT opened, closed, updated, open_before - touched AS unchanged, changed AS replaced, @stale FROM @counted "
+      "CROSS JOIN @at_first",
+      {{"stale", may_be_stale ? load.column({"stale"}) : nullptr}}));
+  const Load& request = load.request();
+  if (request.stored.kind != Stored::Nothing && (request.full_refresh || request.restate_from)) {
+    load.count(load.query("SELECT COUNT(*) AS deleted FROM @actual WHERE @removed",
+                          {{"removed", request.full_refresh ? nullptr : is_rolled_back(load)}}));
+  }
 }
 
-std::vector<Step> write_load(Arena& arena, const Model& model, HistoryLoad request, Diagnostics& warnings) {
-  for (std::string* time : {&request.execution_time, &request.restate_from}) {
-    if (!time->empty()) *time = checked_time(*time);
-  }
-  if (model.query == nullptr) fail({}, fmt::format("{} has no query", model.label));
-  if (!request.restate_from.empty() && !model.history.replay) {
+/// Only the rows that the load would write need to fit the table.
+void guard_values(HistoryLoad& load, Strategy strategy) {
+  const bool has_changes = strategy == Strategy::Incremental;
+  const Ref from_batch = has_changes && !load.options().replay ? load.value("@in_batch = 1") : nullptr;
+  const Ref rows = load.query("SELECT @columns FROM @rows WHERE @from_batch",
+                              {{"rows", load.word(has_changes ? "changes" : "batch")}, {"from_batch", from_batch}});
+  load.script().guard_values(load.standard(load.complete(rows)), load.request().columns);
+}
+
+}  // namespace
+
+void load_history(TableScript& script, const Model& model, const Load& request, Effect discarding,
+                  Diagnostics& warnings) {
+  if (request.restate_from && !model.history.replay) {
     fail({}, fmt::format("{} cannot be restated from a time without 'replay true'", model.label));
   }
-  Load load(arena, model, request);
+  HistoryLoad load(script, model, request, discarding);
   const Strategy strategy = choose_strategy(load, warnings);
-  load.steps().open();
   create_and_stage(load, strategy, warnings);
+  const bool sifts = sifts_batch(load, strategy);
+  if (!sifts) guard_batch(load);
+  script.finish_migration();
   define_stored(load);
-  if (strategy == Strategy::Rebuild) load.steps().guard_columns(load.all_columns());
+  if (strategy == Strategy::Rebuild) script.guard_columns(load.all_columns());
   define_latest(load);
   // Also because MySQL 9.6 takes `in_table` for never NULL where it can see through two subqueries to the constant.
   load.index("latest", t_row);
   if (!load.options().replay) define_joined(load);
-  if (sifts_batch(load, strategy)) sift_batch(load);
+  if (sifts) {
+    sift_batch(load);
+    guard_batch(load);
+  }
   load.define("at_first", load.query("SELECT COUNT(*) AS open_before FROM @stored WHERE @open",
                                      {{"open", load.is_open(plain_row)}}));
-  guard_batch(load);
+  guard_times(load);
+  if (model.range_options.batch_size > 0 && !model.history.replay && !request.full_refresh) script.guard_start(model);
 
   if (!load.options().replay) {
     define_single_load(load);
@@ -209,53 +223,53 @@ std::vector<Step> write_load(Arena& arena, const Model& model, HistoryLoad reque
   if (strategy == Strategy::Incremental) load.materialize("changes");
   load.index("changes", plain_row);
   guard_deletions(load);
+  guard_values(load, strategy);
   count_changes(load);
+  if (script.rehearses()) return;
 
   if (strategy == Strategy::Incremental) {
     write_changes(load);
   } else {
     write_rebuilt_table(load);
   }
-  return load.steps().finish();
 }
 
-}  // namespace
-
-Load::Load(Arena& arena, const Model& history, const HistoryLoad& wanted)
-    : HistoryTable(arena, history, wanted.columns, wanted.stored_columns),
+HistoryLoad::HistoryLoad(TableScript& script, const Model& history, const Load& wanted, Effect discarding)
+    : HistoryTable(script.sql().arena(), history, wanted.columns, wanted.stored.columns),
       request_(&wanted),
-      steps_(*this, history.name, history.query) {}
+      script_(&script),
+      effect_(wanted.full_refresh ? discarding : Effect::ReplacesRows) {}
 
-Ref Load::is_usable() const {
+Ref HistoryLoad::is_usable() const {
   return options().on_null_key == OnNullKey::Skip ? key_is_whole(key_columns(plain_row)) : nullptr;
 }
 
-Load::Relation& Load::relation_called(std::string_view relation) {
+HistoryLoad::Relation& HistoryLoad::relation_called(std::string_view relation) {
   const Name wanted = word(relation);
   const auto found =
       std::find_if(relations_.begin(), relations_.end(), [&](const Relation& each) { return each.name == wanted; });
   return found != relations_.end() ? *found : relations_.emplace_back(Relation{wanted});
 }
 
-void Load::define(std::string_view relation, Ref rows) {
+void HistoryLoad::define(std::string_view relation, Ref rows) {
   Relation& defined = relation_called(relation);
   defined = {defined.name, rows};
 }
 
-void Load::bind(std::string_view relation, Ref stored) { relation_called(relation).table = stored; }
+void HistoryLoad::bind(std::string_view relation, Ref stored) { relation_called(relation).table = stored; }
 
-void Load::materialize(std::string_view relation) {
-  if (engine().staging == Staging::Nowhere) return;
-  bind(relation, steps_.stage(relation, steps_.standard(complete(relation_called(relation).rows))));
+void HistoryLoad::materialize(std::string_view relation) {
+  if (!script_->can_stage()) return;
+  bind(relation, script_->stage(relation, standard(complete(relation_called(relation).rows))));
 }
 
-void Load::index(std::string_view relation, RowAt row) {
+void HistoryLoad::index(std::string_view relation, RowAt row) {
   if (engine().index_digest.empty()) return;
   if (relation_called(relation).table == nullptr) materialize(relation);
-  steps_.index(relation_called(relation).table, index_columns(row));
+  script_->index(relation_called(relation).table, index_columns(row));
 }
 
-Ref Load::resolve(Ref tree, std::vector<bool>& needed) const {
+Ref HistoryLoad::resolve(Ref tree, std::vector<bool>& needed) const {
   return rewrite(arena(), tree, [&](Ref node) {
     const auto* source = as<Source>(node);
     const auto* read = source != nullptr ? as<Table>(source->relation) : nullptr;
@@ -271,7 +285,7 @@ Ref Load::resolve(Ref tree, std::vector<bool>& needed) const {
   });
 }
 
-Ref Load::complete(Ref tree) const {
+Ref HistoryLoad::complete(Ref tree) const {
   std::vector<bool> needed(relations_.size());
   tree = resolve(tree, needed);
   // A relation reads only those before it.
@@ -290,11 +304,6 @@ Ref Load::complete(Ref tree) const {
 }  // namespace sqlrewrite::detail
 
 namespace sqlrewrite {
-
-Result<std::vector<Step>> load_history(Arena& arena, const Model& model, const HistoryLoad& load) {
-  return detail::guarded([&](Diagnostics& warnings) { return detail::write_load(arena, model, load, warnings); },
-                         model.file);
-}
 
 Result<std::vector<TypedColumn>> managed_columns(const Model& model) {
   const auto work = [&](Diagnostics&) {

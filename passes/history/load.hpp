@@ -11,16 +11,20 @@
 //   ordinal     sets the new version apart from a stored one that may have the same stamp
 #pragma once
 
+#include <sqlrewrite/load.hpp>
+
 #include "history/history_table.hpp"
 
 namespace sqlrewrite::detail {
 
-class Load : public HistoryTable {
+class HistoryLoad : public HistoryTable {
  public:
-  Load(Arena& arena, const Model& history, const HistoryLoad& wanted);
+  HistoryLoad(TableScript& script, const Model& history, const Load& wanted, Effect discarding);
 
-  const HistoryLoad& request() const { return *request_; }
-  StepWriter& steps() { return steps_; }
+  const Load& request() const { return *request_; }
+  TableScript& script() { return *script_; }
+  /// What the load does to the versions that are stored.
+  Effect effect() const { return effect_; }
   bool replays_by_time() const { return options().replay && by_time(); }
   /// No row of the batch gives way to another of its key: a key's rows are identical, or the load is refused.
   bool takes_every_row() const { return !has_stamp() && options().on_duplicate_key == OnDuplicateKey::Error; }
@@ -43,8 +47,8 @@ class Load : public HistoryTable {
   /// The statement with the relations that it reads.
   Ref complete(Ref tree) const;
 
-  void guard(Ref offenders, std::string_view message) { steps_.guard(complete(offenders), message); }
-  void count(Ref counts) { steps_.add(Role::Count, steps_.standard(complete(counts))); }
+  void guard(Ref offenders, std::string_view message) { script_->guard(complete(offenders), message); }
+  void count(Ref counts) { script_->add(Role::Count, standard(complete(counts))); }
 
  private:
   struct Relation {
@@ -55,38 +59,42 @@ class Load : public HistoryTable {
   Relation& relation_called(std::string_view relation);
   Ref resolve(Ref tree, std::vector<bool>& needed) const;
 
-  const HistoryLoad* request_;
-  StepWriter steps_;
+  const Load* request_;
+  TableScript* script_;
+  Effect effect_;
   std::vector<Relation> relations_;
   Ref now_{};
 };
 
 /// `latest`: the stored versions that the load may change, under their t_ names.
-void define_latest(Load& load);
+void define_latest(HistoryLoad& load);
 /// `past`: for each key in `keys_of` (all keys if empty), the last time that it `reached`, the last at which a version
 /// was `stamped` or started, and its number of `versions`.
-void define_past(Load& load, std::string_view keys_of);
+void define_past(HistoryLoad& load, std::string_view keys_of);
 /// `ranked`: the batch, with `place` 1 for the row to keep of each key, or of each key and stamp.
-void define_ranked(Load& load, bool per_stamp);
+void define_ranked(HistoryLoad& load, bool per_stamp);
 
 /// `joined`: each key's row of the batch beside its open version, for a load that is no replay.
-void define_joined(Load& load);
+void define_joined(HistoryLoad& load);
 /// Stages the rows of `joined` that change something or that a guard must see, and narrows it and `batch` to them.
 /// Only where the load `takes_every_row`.
-void sift_batch(Load& load);
+void sift_batch(HistoryLoad& load);
 
 /// Each defines `changes`.
-void define_single_load(Load& load);
-void define_replay_by_column(Load& load);
-void define_replay_by_time(Load& load);
+void define_single_load(HistoryLoad& load);
+void define_replay_by_column(HistoryLoad& load);
+void define_replay_by_time(HistoryLoad& load);
 
-/// The refusals that need only the batch and the table, and the one that needs `changes`.
-void guard_batch(Load& load);
-void guard_deletions(Load& load);
+/// The refusals that need only the batch, those that also need the table, and the one that needs `changes`.
+void guard_batch(HistoryLoad& load);
+void guard_times(HistoryLoad& load);
+void guard_deletions(HistoryLoad& load);
 
 /// `stored`, as the table stood just before `restate_from`.
-void define_rolled_back(Load& load);
-void write_changes(Load& load);
-void write_rebuilt_table(Load& load);
+void define_rolled_back(HistoryLoad& load);
+/// That `restate_from` removes a stored version.
+Ref is_rolled_back(const HistoryLoad& load);
+void write_changes(HistoryLoad& load);
+void write_rebuilt_table(HistoryLoad& load);
 
 }  // namespace sqlrewrite::detail

@@ -8,7 +8,7 @@ namespace {
 class Timeline {
  public:
   /// Nulls in `order` are left out. `part` divides a key's rows further.
-  Timeline(const Load& load, const RefList& order, Ref part = nullptr) : load_(&load) {
+  Timeline(const HistoryLoad& load, const RefList& order, Ref part = nullptr) : load_(&load) {
     RefList items;
     for (const Ref key : order) {
       if (key != nullptr) items.push_back(is<Order>(key) ? key : load.arena().make(Order{key}));
@@ -54,15 +54,15 @@ class Timeline {
   }
 
  private:
-  const Load* load_;
+  const HistoryLoad* load_;
   Ref window_;
 };
 
-Ref if_extracts(const Load& load, std::string_view sql) {
+Ref if_extracts(const HistoryLoad& load, std::string_view sql) {
   return load.options().invalidate_hard_deletes ? load.value(sql) : nullptr;
 }
 
-Ref if_change_feed(const Load& load, std::string_view sql) {
+Ref if_change_feed(const HistoryLoad& load, std::string_view sql) {
   return load.options().delete_when != nullptr ? load.value(sql) : nullptr;
 }
 
@@ -70,12 +70,12 @@ Ref if_change_feed(const Load& load, std::string_view sql) {
 constexpr std::string_view key_goes_missing = "@due IS NOT NULL AND (@next_stamp IS NULL OR @next_stamp > @due)";
 
 /// That what the batch says of a key at this time is newer than what `past` has for it.
-Ref counts_at(const Load& load, std::string_view time) {
+Ref counts_at(const HistoryLoad& load, std::string_view time) {
   return load.value("@reached IS NULL OR @time > @reached AND @time >= @stamped", {{"time", load.word(time)}});
 }
 
 /// `states`: the batch's rows. `extracts`: its stamps, each with the one before and the one that is `due` next.
-void define_states(Load& load) {
+void define_states(HistoryLoad& load) {
   const bool picks = load.options().on_duplicate_key == OnDuplicateKey::Any;
   if (picks) define_ranked(load, true);
   load.define("extracts",
@@ -93,7 +93,7 @@ void define_states(Load& load) {
 }
 
 /// That a row contradicts the one before it.
-Ref clashes_with_last(const Load& load) {
+Ref clashes_with_last(const HistoryLoad& load) {
   RefList values;
   for (const StoredColumn& column : load.columns()) {
     if (column.in_model && !load.is_key(column) && !load.is_stamp(column)) values.push_back(load.at(column, plain_row));
@@ -104,7 +104,7 @@ Ref clashes_with_last(const Load& load) {
 
 /// `events`: the few states that start or end a run of equal ones. This is the only sort of the whole batch, so it also
 /// finds the rows that contradict each other, and the joins come after it to keep its rows narrow.
-void stage_events(Load& load) {
+void stage_events(HistoryLoad& load) {
   const Timeline timeline(load, {load.value("@stamp")});
   load.define("runs",
               load.query("SELECT @states.*, @neighbours FROM @states", {{"neighbours", timeline.neighbours()}}));
@@ -139,7 +139,7 @@ void stage_events(Load& load) {
 
 /// `resumed`: for each stored key, the first extract that counts. One sort of keys and extracts, in place of a join of
 /// every key with every extract.
-void define_resumed(Load& load) {
+void define_resumed(HistoryLoad& load) {
   const RefList no_key(load.key_columns(t_row).size(), load.null());
   load.define(
       "marks",
@@ -162,7 +162,7 @@ void define_resumed(Load& load) {
 }
 
 /// `timeline`: each key's open version, then its events.
-void define_timeline(Load& load) {
+void define_timeline(HistoryLoad& load) {
   const bool extracts = load.options().invalidate_hard_deletes;
   const Ref start = load.at(Managed::ValidFrom, t_row);
   if (extracts) define_resumed(load);
@@ -186,7 +186,7 @@ void define_timeline(Load& load) {
 }
 
 /// `spans`: each row with the number of its version (0 for the stored one), and when that version ends.
-void define_spans(Load& load) {
+void define_spans(HistoryLoad& load) {
   // Of two identical rows, the one that knows of a gap comes last.
   RefList order{load.value("@stamp")};
   if (const Ref ends_run = if_extracts(load, "@due IS NOT NULL")) order.push_back(load.flag(ends_run));
@@ -242,7 +242,7 @@ void define_spans(Load& load) {
 }
 
 /// A first version reaches back to 1970, unless it is older.
-Ref reaching_back(const Load& load, Ref is_first) {
+Ref reaching_back(const HistoryLoad& load, Ref is_first) {
   if (load.options().stamp_as_valid_from) return load.value("@stamp");
   return load.value("CASE WHEN @is_first AND @stamp > @epoch THEN @epoch ELSE @stamp END",
                     {{"is_first", is_first}, {"epoch", load.epoch()}});
@@ -250,7 +250,7 @@ Ref reaching_back(const Load& load, Ref is_first) {
 
 }  // namespace
 
-void define_replay_by_column(Load& load) {
+void define_replay_by_column(HistoryLoad& load) {
   define_past(load, {});
   define_states(load);
   stage_events(load);
@@ -289,7 +289,7 @@ void define_replay_by_column(Load& load) {
                  {{"same_key", load.same_stored_key()}}));
 }
 
-void define_replay_by_time(Load& load) {
+void define_replay_by_time(HistoryLoad& load) {
   const Hole same_key{"same_key", load.same_stored_key()};
   define_ranked(load, true);
   load.define("source", load.query("SELECT @columns, @keys, @stamp, @in_table FROM @ranked "

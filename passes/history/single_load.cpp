@@ -15,17 +15,18 @@ struct Comparison {
 };
 
 /// dbt takes every row for changed on the run that adds a check column.
-bool tracks_added_column(const Load& load) {
-  const auto is_tracked = [&](const OwnedName& added) {
-    return std::any_of(load.tracked().begin(), load.tracked().end(), [&](Ref tracked) {
-      const auto* column = as<Column>(tracked);
-      return column != nullptr && load.dialect().same_name(column->path.front(), added);
-    });
+bool tracks_added_column(const HistoryLoad& load) {
+  const auto is_tracked = [&](const ColumnChange& change) {
+    return change.action == ChangeAction::Add && change.path.empty() &&
+           std::ranges::any_of(load.tracked(), [&](Ref tracked) {
+             const auto* column = as<Column>(tracked);
+             return column != nullptr && load.dialect().same_name(column->path.front(), change.column);
+           });
   };
-  return std::any_of(load.request().added_columns.begin(), load.request().added_columns.end(), is_tracked);
+  return std::ranges::any_of(load.request().changes, is_tracked);
 }
 
-Comparison compare_with_open_version(const Load& load) {
+Comparison compare_with_open_version(const HistoryLoad& load) {
   const HistoryOptions& options = load.options();
   Comparison row;
   row.differs = load.by_time() ? load.value("@stamp > @t_stamp") : load.differs(load.tracked());
@@ -49,7 +50,7 @@ Comparison compare_with_open_version(const Load& load) {
   return row;
 }
 
-void define_source(Load& load) {
+void define_source(HistoryLoad& load) {
   // Of identical rows, `picked` takes one of the few that change something.
   if (load.takes_every_row()) {
     load.define("source", load.query("SELECT @columns, @keys, 1 AS @in_batch FROM @batch WHERE @usable",
@@ -62,7 +63,7 @@ void define_source(Load& load) {
 }
 
 /// What a row of `changes` holds. For a key that is gone the batch has nothing, and a marker copies the stored row.
-RefList carried_values(const Load& load) {
+RefList carried_values(const HistoryLoad& load) {
   const Ref gone = load.value("@in_batch IS NULL");
   RefList items = load.key_columns(plain_row);
   if (load.options().invalidate_hard_deletes) {
@@ -87,7 +88,7 @@ RefList carried_values(const Load& load) {
 }
 
 /// That a row of `joined` has something to change or report.
-Ref matters(const Load& load, const Comparison& row) {
+Ref matters(const HistoryLoad& load, const Comparison& row) {
   Ref gone = nullptr;
   if (load.options().invalidate_hard_deletes) {
     const Ref no_marker = load.has_markers()
@@ -102,7 +103,7 @@ Ref matters(const Load& load, const Comparison& row) {
 }
 
 /// `picked`: one row for each key that `matters`, though it may have several open versions.
-void define_picked(Load& load, const Comparison& row) {
+void define_picked(HistoryLoad& load, const Comparison& row) {
   RefList flags;
   RefList totals;
   const auto add_flag = [&](Ref condition, std::string_view own, std::string_view of_key) {
@@ -127,14 +128,14 @@ void define_picked(Load& load, const Comparison& row) {
                                    {{"totals", totals}}));
 }
 
-Ref start_of_new_key(const Load& load, Ref stamp) {
+Ref start_of_new_key(const HistoryLoad& load, Ref stamp) {
   if (load.options().stamp_as_valid_from || load.options().dbt) return stamp;
   if (load.by_time()) return load.epoch();
   return load.value("CASE WHEN EXISTS (SELECT 1 FROM @stored) THEN @stamp ELSE @epoch END",
                     {{"stamp", stamp}, {"epoch", load.epoch()}});
 }
 
-void define_decisions(Load& load, const Comparison& row) {
+void define_decisions(HistoryLoad& load, const Comparison& row) {
   const bool has_version_key = load.managed(Managed::VersionKey) != nullptr;
   // With no stamp, a guard has shown that no stored time is later than the execution time.
   const bool needs_past = load.has_stamp() || has_version_key;
@@ -180,7 +181,7 @@ void define_decisions(Load& load, const Comparison& row) {
 
 }  // namespace
 
-void define_joined(Load& load) {
+void define_joined(HistoryLoad& load) {
   define_source(load);
   const Hole same_key{"same_key", load.same_stored_key()};
   std::string_view sql = "SELECT * FROM @source LEFT JOIN @latest ON @same_key";
@@ -194,7 +195,7 @@ void define_joined(Load& load) {
   load.define("joined", load.query(sql, {same_key}));
 }
 
-void sift_batch(Load& load) {
+void sift_batch(HistoryLoad& load) {
   // In one statement, so that the guards and the changes see one state of the source. A repeated key keeps every row.
   load.define("sifted",
               load.query("SELECT * FROM @joined WHERE @matters OR "
@@ -205,13 +206,13 @@ void sift_batch(Load& load) {
   load.define("batch", load.query("SELECT @columns, @keys FROM @sifted WHERE @in_batch = 1"));
 }
 
-void define_single_load(Load& load) {
+void define_single_load(HistoryLoad& load) {
   const Comparison row = compare_with_open_version(load);
   define_picked(load, row);
   define_decisions(load, row);
 }
 
-void define_latest(Load& load) {
+void define_latest(HistoryLoad& load) {
   RefList items;
   for (const StoredColumn& column : load.columns())
     items.push_back(load.alias(load.at(column, plain_row), column.t_name));
@@ -223,7 +224,7 @@ void define_latest(Load& load) {
                           {"open", load.replays_by_time() ? nullptr : load.is_open(plain_row)}}));
 }
 
-void define_past(Load& load, std::string_view keys_of) {
+void define_past(HistoryLoad& load, std::string_view keys_of) {
   const RowAt version{load.word("stored")};
   const Ref start = load.at(Managed::ValidFrom, version);
   const Ref reach = load.when(load.is_open(version), start, load.later(load.at(Managed::ValidTo, version), start));
@@ -249,7 +250,7 @@ void define_past(Load& load, std::string_view keys_of) {
           {{"rows", versions}}));
 }
 
-void define_ranked(Load& load, bool per_stamp) {
+void define_ranked(HistoryLoad& load, bool per_stamp) {
   RefList order;
   if (load.has_stamp()) order.push_back(load.arena().make(Order{load.value("@stamp"), Direction::Descending}));
   // By the values too, so that a rerun keeps the same row.

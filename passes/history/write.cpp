@@ -7,12 +7,12 @@
 namespace sqlrewrite::detail {
 namespace {
 
-Ref field_of_change(const Load& load, RowAt change, std::string_view word) {
+Ref field_of_change(const HistoryLoad& load, RowAt change, std::string_view word) {
   return change.table.empty() ? load.column(load.word(word)) : load.column(change.table, load.word(word));
 }
 
 /// The column's next value in a stored version that a change meets; null if no change can alter it.
-Ref updated_value(const Load& load, const StoredColumn& column, RowAt version, RowAt change) {
+Ref updated_value(const HistoryLoad& load, const StoredColumn& column, RowAt version, RowAt change) {
   const auto field = [&](std::string_view word) { return field_of_change(load, change, word); };
   const Ref old = load.at(column, version);
   const auto replaced_by = [&](std::string_view time) {
@@ -33,7 +33,7 @@ Ref updated_value(const Load& load, const StoredColumn& column, RowAt version, R
 }
 
 /// dbt's hash: the parts as text, with nothing for NULL and `|` between them.
-Ref snapshot_hash(const Load& load, const RefList& parts, Ref suffix) {
+Ref snapshot_hash(const HistoryLoad& load, const RefList& parts, Ref suffix) {
   if (load.engine().md5.empty()) fail({}, fmt::format("{} has no MD5, which dbt_scd_id needs", load.dialect().name));
   RefList texts;
   for (const Ref part : parts) {
@@ -45,7 +45,7 @@ Ref snapshot_hash(const Load& load, const RefList& parts, Ref suffix) {
 }
 
 /// A digest of the key and the stamp, so that the same loads give the same keys however they are batched.
-Ref version_key_of(const Load& load, RowAt change) {
+Ref version_key_of(const HistoryLoad& load, RowAt change) {
   const auto field = [&](std::string_view word) { return field_of_change(load, change, word); };
   Ref suffix = nullptr;
   if (!load.replays_by_time()) {
@@ -73,7 +73,7 @@ Ref version_key_of(const Load& load, RowAt change) {
 }
 
 /// The column's value in the version that a change adds; null for a column that the model no longer has.
-Ref inserted_value(const Load& load, const StoredColumn& column, RowAt change) {
+Ref inserted_value(const HistoryLoad& load, const StoredColumn& column, RowAt change) {
   const auto field = [&](std::string_view word) { return field_of_change(load, change, word); };
   if (!column.managed) return column.in_model || load.has_markers() ? load.at(column, change) : nullptr;
   const Ref is_marker = load.has_markers() ? load.is_null(field("in_batch")) : nullptr;
@@ -96,7 +96,7 @@ Ref inserted_value(const Load& load, const StoredColumn& column, RowAt change) {
   return nullptr;
 }
 
-RefList inserted_values(const Load& load, RowAt change) {
+RefList inserted_values(const HistoryLoad& load, RowAt change) {
   RefList values;
   for (const StoredColumn& column : load.columns()) {
     const Ref value = inserted_value(load, column, change);
@@ -106,7 +106,7 @@ RefList inserted_values(const Load& load, RowAt change) {
 }
 
 /// That the change is meant for this version, which is in the table or, under t_ names, in `latest`.
-Ref meets_version(const Load& load, RowAt version, RowAt change) {
+Ref meets_version(const HistoryLoad& load, RowAt version, RowAt change) {
   const bool in_latest = version.t_names;
   const Ref same_key =
       load.same_key(in_latest ? load.key_columns(version) : load.key_of(version), load.key_columns(change));
@@ -125,20 +125,20 @@ struct Rollback {
   Ref reopens;
 };
 
-Rollback rollback_of(const Load& load) {
-  const Ref time = load.stamp_literal(load.request().restate_from);
+Rollback rollback_of(const HistoryLoad& load) {
+  const Ref time = load.stamp_literal(to_string(*load.request().restate_from));
   const auto is_undone = [&](Ref value) { return load.binary(value, BinaryOp::GreaterEqual, time); };
   return {is_undone(load.later(load.stored_stamp(plain_row), load.at(Managed::ValidFrom, plain_row))),
           is_undone(load.at(Managed::ValidTo, plain_row))};
 }
 
 /// The column's value in a version that is open again; null if it stays.
-Ref reopened_value(const Load& load, const StoredColumn& column) {
+Ref reopened_value(const HistoryLoad& load, const StoredColumn& column) {
   if (column.managed == Managed::ValidTo) return load.open_end();
   return column.managed == Managed::IsCurrent ? load.boolean(true) : nullptr;
 }
 
-RefList assignments_by(const Load& load, const std::function<Ref(const StoredColumn&)>& value_of) {
+RefList assignments_by(const HistoryLoad& load, const std::function<Ref(const StoredColumn&)>& value_of) {
   RefList assignments;
   for (const StoredColumn& column : load.columns()) {
     if (const Ref value = value_of(column))
@@ -147,27 +147,25 @@ RefList assignments_by(const Load& load, const std::function<Ref(const StoredCol
   return assignments;
 }
 
-void write_rollback(Load& load) {
+void write_rollback(HistoryLoad& load) {
   const Rollback rollback = rollback_of(load);
   const Ref table = load.table(load.model().name);
   // A shell that goes on after an error must not roll back what it cannot load again.
   const Ref staged = load.complete(load.value("(SELECT COUNT(*) FROM @changes) >= 0"));
-  const auto guarded = [&](Ref condition) {
-    return load.chain(BinaryOp::And, {condition, load.steps().guards_passed(), staged});
-  };
   const RefList reopened =
       assignments_by(load, [&](const StoredColumn& column) { return reopened_value(load, column); });
   const Ref closed = load.options().valid_to_current != nullptr ? load.is_closed(plain_row) : nullptr;
-  load.steps().add(Role::Write, load.arena().make(Delete{table, guarded(rollback.removes)}));
-  load.steps().add(
-      Role::Write,
-      load.arena().make(Update{
-          table, load.arena().list(reopened), {}, guarded(load.chain(BinaryOp::And, {rollback.reopens, closed}))}));
+  load.script().remove_rows(load.chain(BinaryOp::And, {rollback.removes, staged}), load.effect());
+  const Ref where = load.chain(BinaryOp::And, {rollback.reopens, closed, load.script().guards_passed(), staged});
+  load.script().add(Role::Write, load.arena().make(Update{table, load.arena().list(reopened), {}, where}),
+                    load.effect());
 }
 
 }  // namespace
 
-void define_rolled_back(Load& load) {
+Ref is_rolled_back(const HistoryLoad& load) { return rollback_of(load).removes; }
+
+void define_rolled_back(HistoryLoad& load) {
   const Rollback rollback = rollback_of(load);
   RefList values;
   for (const StoredColumn& column : load.columns()) {
@@ -180,7 +178,7 @@ void define_rolled_back(Load& load) {
                          {{"values", load.named(values, load.all_columns())}, {"removes", rollback.removes}}));
 }
 
-void write_changes(Load& load) {
+void write_changes(HistoryLoad& load) {
   Arena& arena = load.arena();
   const RowAt version{load.word("target")};
   const RowAt change{load.word("changes")};
@@ -192,9 +190,9 @@ void write_changes(Load& load) {
   const Refs values = arena.list(inserted_values(load, change));
   const Ref meets = meets_version(load, version, change);
 
-  load.steps().begin_writes();
-  if (!load.request().restate_from.empty()) write_rollback(load);
-  const Hole passed{"passed", load.steps().guards_passed()};
+  if (load.request().restate_from) write_rollback(load);
+  load.script().begin_writes();
+  const Hole passed{"passed", load.script().guards_passed()};
   if (load.engine().row_changes == RowChanges::Merge) {
     // A change that ends one version and starts another stands twice, once to match and once not to.
     const Ref rows =
@@ -209,21 +207,23 @@ void write_changes(Load& load) {
                                          {},
                                          columns,
                                          values})});
-    load.steps().add(Role::Write,
-                     arena.make(Merge{target, arena.make(Source{arena.make(Subquery{rows}), change.table}),
-                                      load.value("@meets AND @changes.@for_update = 1", {{"meets", meets}}), whens}));
+    load.script().add(Role::Write,
+                      arena.make(Merge{target, arena.make(Source{arena.make(Subquery{rows}), change.table}),
+                                       load.value("@meets AND @changes.@for_update = 1", {{"meets", meets}}), whens}),
+                      load.effect());
     return;
   }
   const Ref where = load.value("@meets AND @changes.@updates = 1 AND @passed", {{"meets", meets}, passed});
-  load.steps().add(Role::Write,
-                   load.complete(arena.make(Update{
-                       target, assignments, arena.list({arena.make(Source{load.table(change.table)})}), where})));
+  load.script().add(Role::Write,
+                    load.complete(arena.make(Update{
+                        target, assignments, arena.list({arena.make(Source{load.table(change.table)})}), where})),
+                    load.effect());
   const Ref rows =
       load.query("SELECT @values FROM @changes WHERE @opens_at IS NOT NULL AND @passed", {{"values", values}, passed});
-  load.steps().add(Role::Write, arena.make(Insert{table, columns, load.complete(rows)}));
+  load.script().add(Role::Write, arena.make(Insert{table, columns, load.complete(rows)}));
 }
 
-void write_rebuilt_table(Load& load) {
+void write_rebuilt_table(HistoryLoad& load) {
   const RefList columns = load.all_columns();
   RefList updated;
   RefList inserted;
@@ -248,11 +248,14 @@ void write_rebuilt_table(Load& load) {
       "SELECT @all FROM @static UNION ALL SELECT @all FROM @updated_rows UNION ALL SELECT @new_values FROM "
       "@inserted_rows",
       {{"all", columns}, {"new_values", from_inserted}});
-  load.steps().replace(columns, [&](Ref current) {
-    load.bind("actual", current);
-    if (!load.request().full_refresh && load.request().restate_from.empty()) load.bind("stored", current);
-    return load.steps().standard(load.complete(whole));
-  });
+  load.script().replace(
+      columns,
+      [&](Ref current) {
+        load.bind("actual", current);
+        if (!load.request().full_refresh && !load.request().restate_from) load.bind("stored", current);
+        return load.standard(load.complete(whole));
+      },
+      load.effect());
 }
 
 }  // namespace sqlrewrite::detail

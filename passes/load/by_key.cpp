@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "failure.hpp"
 #include "load/table_load.hpp"
@@ -27,13 +28,56 @@ class KeyedMerge {
   void write() {
     const Loading& engine = table_.engine;
     const bool plain = table_.model.when_matched.empty();
-    if (engine.merge && (engine.row_changes == RowChanges::Merge || !plain)) return merge();
-    index_batch();
+    const bool merges = engine.merge && (engine.row_changes == RowChanges::Merge || !plain);
+    if (!merges) index_batch();
+    if (table_.has_stored_rows()) {
+      guard_stored_keys();
+      count_matches();
+    }
+    if (table_.script.rehearses()) return;
+    if (merges) return merge();
     if (engine.row_changes == RowChanges::UpdateAndInsert && plain) return update_and_insert();
     replace_matched_rows();
   }
 
  private:
+  Ref over_matches(Refs items, Ref where = nullptr) const {
+    return sql_.statement("SELECT @items FROM @batch AS @source JOIN @table AS target ON @on WHERE @where",
+                          {{"items", items},
+                           {"batch", batch_},
+                           {"source", table_.source_alias},
+                           {"table", table_.target},
+                           {"on", matches(target_alias, table_.source_alias)},
+                           {"where", where}});
+  }
+
+  /// With no record of its key, a table shows that it had another one by holding a key of the batch twice.
+  void guard_stored_keys() {
+    if (table_.load.stored.made_by != nullptr && table_.load.stored.made_by->is_incremental()) return;
+    if (table_.model.merge_filter != nullptr) return;
+    std::vector<Ref> group = key_.of(table_.source_alias);
+    Select repeated = *as<Select>(over_matches(group));
+    const std::vector<Ref> compared = key_.comparable(group);
+    for (std::size_t i = 0; i < key_.size(); ++i) {
+      if (compared[i] != group[i]) group.push_back(compared[i]);
+    }
+    repeated.group_by = arena_.list(group);
+    repeated.having = sql_.expression("COUNT(*) > 1");
+    table_.script.guard(Effect::ChangesMeaning, arena_.make(repeated),
+                        "the table has several rows for one unique_key and the batch would overwrite them all");
+  }
+
+  void count_matches() {
+    const auto having = [&](MergeAction action, const Name& name) {
+      const Ref acts =
+          by_clause([&](const MergeWhen& when) { return sql_.number(when.action == action ? 1 : 0); }, sql_.number(0));
+      return sql_.alias(sql_.call("SUM", {acts}), name);
+    };
+    const std::array counts{sql_.alias(sql_.expression("COUNT(*)"), {"superseded"}),
+                            having(MergeAction::Update, {"replaced"}), having(MergeAction::Delete, {"deleted"})};
+    table_.script.add(Role::Count, sql_.standard(over_matches(counts)));
+  }
+
   void index_batch() {
     std::vector<Ref> key = key_.comparable(key_.of({}));
     // Such an engine indexes only columns.
@@ -48,7 +92,7 @@ class KeyedMerge {
           table_.stage("indexed", sql_.statement("SELECT @columns, @key FROM @batch",
                                                  {{"columns", table_.columns}, {"key", items}, {"batch", batch_}}));
     }
-    table_.steps.index(batch_, key_.indexable(key));
+    table_.script.index(batch_, key_.indexable(key));
   }
 
   Ref matches(const Name& target, const Name& source) const {
@@ -109,9 +153,17 @@ class KeyedMerge {
     }
     std::vector<Ref> whens;
     for (const MergeWhen& when : whens_) whens.push_back(arena_.make(when));
-    table_.steps.add(Role::Write, arena_.make(Merge{table_.source(table_.target, target_alias),
-                                                    table_.source(batch_, table_.source_alias),
-                                                    matches(target_alias, table_.source_alias), arena_.list(whens)}));
+    if (std::ranges::any_of(whens_, [](const MergeWhen& when) { return when.action == MergeAction::Delete; }))
+      table_.script.guard_cascades(nullptr);
+    table_.script.begin_writes();
+    // A shell that goes on after a refusal then merges no rows.
+    const Ref passed = table_.script.guards_passed();
+    const Ref rows = passed != nullptr ? arena_.make(Subquery{table_.rows_of(batch_, passed)}) : batch_;
+    table_.script.add(
+        Role::Write,
+        arena_.make(Merge{table_.source(table_.target, target_alias), table_.source(rows, table_.source_alias),
+                          matches(target_alias, table_.source_alias), arena_.list(whens)}),
+        Effect::ReplacesRows);
   }
 
   /// A query over the batch rows that match no stored row. The keys that do are found first, as plain columns, since
@@ -143,12 +195,14 @@ class KeyedMerge {
     const Ref on = matches(target_alias, table_.source_alias);
     // Found first: the update may change what the filter looks at.
     const Ref fresh = table_.stage("new", unmatched(source_values()));
-    const Ref passed = table_.steps.guards_passed();
-    table_.steps.begin_writes();
-    table_.steps.add(Role::Write, arena_.make(Update{.target = table_.source(table_.target, target_alias),
-                                                     .assignments = whens_[0].assignments,
-                                                     .from = arena_.list({table_.source(batch_, table_.source_alias)}),
-                                                     .where = sql_.chain(BinaryOp::And, {on, passed})}));
+    const Ref passed = table_.script.guards_passed();
+    table_.script.begin_writes();
+    table_.script.add(Role::Write,
+                      arena_.make(Update{.target = table_.source(table_.target, target_alias),
+                                         .assignments = whens_[0].assignments,
+                                         .from = arena_.list({table_.source(batch_, table_.source_alias)}),
+                                         .where = sql_.chain(BinaryOp::And, {on, passed})}),
+                      Effect::ReplacesRows);
     table_.insert(table_.rows_of(fresh, passed));
   }
 
@@ -156,6 +210,7 @@ class KeyedMerge {
   Ref by_clause(const std::function<Ref(const MergeWhen&)>& result, Ref otherwise) const {
     std::vector<Ref> branches;
     for (const MergeWhen& when : whens_) {
+      if (when.match != MergeMatch::Matched) continue;
       if (when.condition == nullptr) {
         otherwise = result(when);
         break;
@@ -194,16 +249,9 @@ class KeyedMerge {
     }
     const Ref survives = by_clause(
         [&](const MergeWhen& when) { return sql_.number(when.action == MergeAction::Delete ? 0 : 1); }, sql_.number(1));
-    const Ref matched =
-        sql_.statement("SELECT @updated FROM @batch AS @source JOIN @table AS target ON @on WHERE @survives = 1",
-                       {{"updated", updated},
-                        {"batch", batch_},
-                        {"source", table_.source_alias},
-                        {"table", table_.target},
-                        {"on", matches(target_alias, table_.source_alias)},
-                        {"survives", survives}});
+    const Ref matched = over_matches(updated, sql_.binary(survives, BinaryOp::Equal, sql_.number(1)));
     const Ref outcome = arena_.make(SetOperation{matched, SetOp::Union, true, unmatched(inserted)});
-    const Ref incoming = table_.stage("merged", table_.steps.standard(outcome));
+    const Ref incoming = table_.stage("merged", sql_.standard(outcome));
     replace_rows(table_,
                  {.marks = [&] { return batch_; },
                   .matches = [&](const Name& stored, const Name& mark) { return matches(stored, mark); }},
@@ -257,10 +305,10 @@ Ref one_row_a_key(TableLoad& table, const RowKey& key, Ref batch) {
   }
   for (const TypedColumn& column : table.load.columns)
     add(sql.comparable(sql.column(side, column.name), column.type), "value");
-  table.steps.guard(sql.statement("SELECT @shown FROM (SELECT DISTINCT @distinct FROM @batch AS batch) AS variants "
-                                  "GROUP BY @groups HAVING COUNT(*) > 1",
-                                  {{"shown", shown}, {"distinct", distinct}, {"batch", batch}, {"groups", groups}}),
-                    "the batch has different rows for one unique_key");
+  table.script.guard(sql.statement("SELECT @shown FROM (SELECT DISTINCT @distinct FROM @batch AS batch) AS variants "
+                                   "GROUP BY @groups HAVING COUNT(*) > 1",
+                                   {{"shown", shown}, {"distinct", distinct}, {"batch", batch}, {"groups", groups}}),
+                     "the batch has different rows for one unique_key");
   return table.stage(
       "keyed",
       sql.statement(
@@ -271,7 +319,7 @@ Ref one_row_a_key(TableLoad& table, const RowKey& key, Ref batch) {
            {"first", compared[0]},
            {"copy", table.fresh_column("copy_number")},
            {"batch", batch},
-           {"passed", table.steps.guards_passed()}}));
+           {"passed", table.script.guards_passed()}}));
 }
 
 void merge_by_key(TableLoad& table, const RowKey& key, Ref batch) { KeyedMerge(table, key, batch).write(); }

@@ -32,22 +32,31 @@ std::vector<Ref> column_nodes(const TableLoad& table, std::span<const TypedColum
   return nodes;
 }
 
+/// The outgoing rows, as a condition on the table under its own name: not every engine lets DELETE have an alias.
+Ref is_outgoing(const TableLoad& table, const Outgoing& outgoing) {
+  if (outgoing.condition != nullptr) return outgoing.condition;
+  const Name& mark = table.source_alias;
+  return table.sql.arena().make(
+      Exists{select_from(table, std::array{table.sql.number(1)}, table.source(outgoing.marks(), mark),
+                         outgoing.matches(table.model.name.back(), mark))});
+}
+
 void delete_and_insert(TableLoad& table, const Outgoing& outgoing, Ref incoming, Refs columns) {
-  const EngineSql& sql = table.sql;
-  Ref condition = outgoing.condition;
-  if (condition == nullptr) {
-    // Not every engine lets DELETE have an alias.
-    const Name& stored = table.model.name.back();
-    const Name& mark = table.source_alias;
-    condition = sql.arena().make(Exists{select_from(
-        table, std::array{sql.number(1)}, table.source(outgoing.marks(), mark), outgoing.matches(stored, mark))});
-  }
-  const Ref passed = table.steps.guards_passed();
-  table.steps.begin_writes();
-  table.steps.add(Role::Write, sql.arena().make(Delete{table.target, sql.chain(BinaryOp::And, {condition, passed})}));
-  table.steps.add(Role::Write,
-                  sql.arena().make(Insert{table.target, sql.arena().list(columns),
-                                          select_from(table, columns, table.source(incoming, {"batch"}), passed)}));
+  Arena& arena = table.sql.arena();
+  table.script.remove_rows(is_outgoing(table, outgoing), Effect::ReplacesRows);
+  const Ref rows = select_from(table, columns, table.source(incoming, {"batch"}), table.script.guards_passed());
+  table.script.add(Role::Write, arena.make(Insert{table.target, arena.list(columns), rows}));
+}
+
+void count_outgoing(TableLoad& table, const Outgoing& outgoing) {
+  if (!table.has_stored_rows()) return;
+  if (outgoing.condition != nullptr) return table.count("superseded", table.target, outgoing.condition);
+  table.count("superseded", table.sql.standard(table.sql.statement(
+                                "SELECT 1 AS found FROM @table AS target JOIN @marks AS @source ON @matches",
+                                {{"table", table.target},
+                                 {"marks", outgoing.marks()},
+                                 {"source", table.source_alias},
+                                 {"matches", outgoing.matches(stored_side, table.source_alias)}})));
 }
 
 /// One MERGE of the marks, which match and delete, and of the incoming rows, which match nothing and are inserted.
@@ -83,11 +92,13 @@ void merge_out_and_in(TableLoad& table, const Outgoing& outgoing, Ref incoming, 
                                        .action = MergeAction::Insert,
                                        .columns = arena.list(column_nodes(table, columns)),
                                        .values = arena.list(column_nodes(table, columns, table.source_alias))})});
-  table.steps.add(
+  table.script.guard_cascades(nullptr);
+  table.script.add(
       Role::Write,
       arena.make(
           Merge{table.source(table.target, stored_side), table.source(arena.make(Subquery{both}), table.source_alias),
-                sql.binary(flagged(1), BinaryOp::And, outgoing.matches(stored_side, table.source_alias)), whens}));
+                sql.binary(flagged(1), BinaryOp::And, outgoing.matches(stored_side, table.source_alias)), whens}),
+      Effect::ReplacesRows);
 }
 
 void rebuild_with(TableLoad& table, const Outgoing& outgoing, Ref incoming,
@@ -107,22 +118,25 @@ void rebuild_with(TableLoad& table, const Outgoing& outgoing, Ref incoming,
   const Ref marks = outgoing.condition == nullptr ? outgoing.marks() : nullptr;
   const Name found = table.fresh_column("found");
   if (table.engine.replacement == Replacement::OverwriteFromCopy) table.warn_not_atomic();
-  table.steps.replace(column_nodes(table, columns), [&](Ref current) {
-    const Ref staying = marks == nullptr
-                            ? select_from(table, kept, table.source(current, stored_side),
-                                          sql.binary(sql.flag(outgoing.condition), BinaryOp::Equal, sql.number(0)))
-                            : sql.statement(
-                                  "SELECT @kept FROM @current AS target LEFT JOIN (SELECT marks.*, 1 AS @found FROM "
-                                  "@marks AS marks) AS @source ON @matches WHERE @source.@found IS NULL",
-                                  {{"kept", kept},
-                                   {"current", current},
-                                   {"marks", marks},
-                                   {"found", found},
-                                   {"source", table.source_alias},
-                                   {"matches", outgoing.matches(stored_side, table.source_alias)}});
-    return table.steps.standard(
-        union_all(table, staying, select_from(table, added, table.source(incoming, {"batch"}))));
-  });
+  table.script.replace(
+      column_nodes(table, columns),
+      [&](Ref current) {
+        const Ref staying =
+            marks == nullptr ? select_from(table, kept, table.source(current, stored_side),
+                                           sql.binary(sql.flag(outgoing.condition), BinaryOp::Equal, sql.number(0)))
+                             : sql.statement(
+                                   "SELECT @kept FROM @current AS target LEFT JOIN (SELECT marks.*, 1 AS @found FROM "
+                                   "@marks AS marks) AS @source ON @matches WHERE @source.@found IS NULL",
+                                   {{"kept", kept},
+                                    {"current", current},
+                                    {"marks", marks},
+                                    {"found", found},
+                                    {"source", table.source_alias},
+                                    {"matches", outgoing.matches(stored_side, table.source_alias)}});
+        return table.sql.standard(
+            union_all(table, staying, select_from(table, added, table.source(incoming, {"batch"}))));
+      },
+      Effect::ReplacesRows);
 }
 
 /// The stored rows whose key is among those of some rows of `relation`.
@@ -131,15 +145,16 @@ Outgoing sharing_a_key(TableLoad& table, const RowKey& key, Ref relation, Ref wh
   std::vector<Name> names;
   const std::size_t width = key.comparable(key.of({})).size();
   for (std::size_t i = 1; i <= width; ++i) names.push_back(table.fresh_column(fmt::format("part_{}", i)));
-  const auto marks = [&table, &sql, &key, relation, where, names] {
+  const auto marks = [&table, &sql, &key, relation, where, names, staged = std::make_shared<Ref>()] {
+    if (*staged != nullptr) return *staged;
     std::vector<Ref> items = key.comparable(key.of({"batch"}));
     for (std::size_t i = 0; i < items.size(); ++i) items[i] = sql.alias(items[i], names[i]);
     Select distinct = *as<Select>(select_from(table, items, table.source(relation, {"batch"}), where));
     distinct.distinct = true;
     const Ref parts = table.stage("parts", sql.arena().make(distinct));
     for (std::size_t i = 0; i < items.size(); ++i) items[i] = sql.column(names[i]);
-    table.steps.index(parts, key.indexable(items));
-    return parts;
+    table.script.index(parts, key.indexable(items));
+    return *staged = parts;
   };
   const auto matches = [&sql, &key, names](const Name& stored, const Name& mark) {
     std::vector<Ref> marked;
@@ -184,28 +199,35 @@ Refs own_definitions(const TableLoad& table) {
 /// Creates the table of a model that reads itself. dbt compiles such SQL only for a table that is there and has rows.
 void create_before_query(TableLoad& table) {
   const Model& model = table.model;
+  const Stored stored = table.script.stored().kind;
+  table.script.finish_migration();
   const Refs definitions = model.from_dbt ? Refs() : own_definitions(table);
   if (!definitions.empty()) {
-    if (table.load.full_refresh) table.steps.add(Role::Write, table.steps.drop_table(table.target));
-    return table.steps.create(definitions, nullptr);
+    if (table.takeover.starts_anew && table.keeps_table) {
+      table.count("superseded", table.target);
+      table.script.remove_rows(nullptr, table.takeover.discarding);
+    } else if (table.takeover.starts_anew && stored != Stored::Nothing) {
+      table.count("superseded", table.target);
+      table.script.drop_target(Stored::Table, table.takeover.discarding);
+    }
+    return table.script.create(definitions, nullptr);
   }
-  const bool needs_new = table.load.stored == Stored::Nothing || table.load.full_refresh;
-  if (!needs_new && (table.load.stored == Stored::Table || model.from_dbt)) return;
+  const bool needs_new = !table.has_stored_rows();
+  if (!needs_new && (stored == Stored::Table || model.from_dbt)) return;
   const std::string message = fmt::format("{} reads its own table, which cannot be created for it", model.label);
   const std::string hint = model.from_dbt ? "for a first load, use the manifest of `dbt compile --full-refresh`"
                                           : "give each column's type, by a cast or in `columns (...)`";
-  const Span place = model.header != nullptr ? model.header->span : Span{};
-  if (needs_new) fail(place, message, hint);
-  table.warnings.push_back({Severity::Warning, message, place, hint});
+  if (needs_new) fail(place_of(model), message, hint);
+  table.warnings.push_back({Severity::Warning, message, place_of(model), hint});
 }
 
 void create_like_batch(TableLoad& table, Ref batch) {
   const Refs declared = table.model.declared_columns;
   if (table.engine.cannot_create.empty()) {
-    return table.steps.create(declared,
-                              declared.empty() ? table.rows_of(batch, table.sql.expression("1 = 0")) : nullptr);
+    return table.script.create(declared,
+                               declared.empty() ? table.rows_of(batch, table.sql.expression("1 = 0")) : nullptr);
   }
-  if (table.load.stored == Stored::Table) return;
+  if (table.load.stored.kind == Stored::Table) return;
   table.warnings.push_back({Severity::Warning, fmt::format("create {} before its first load: {}", table.model.label,
                                                            table.engine.cannot_create)});
 }
@@ -240,9 +262,8 @@ std::vector<Ref> RowKey::of(const Name& alias) const {
 }
 
 std::span<const TypedColumn> carried_columns(TableLoad& table) {
-  if (table.load.stored == Stored::Table && !table.load.stored_columns.empty()) return table.load.stored_columns;
-  if (table.load.stored != Stored::Nothing && !std::exchange(table.columns_guarded, true))
-    table.steps.guard_columns(table.columns);
+  if (table.load.stored.kind == Stored::Table) return table.load.stored.columns;
+  if (!std::exchange(table.columns_guarded, true)) table.script.guard_columns(table.columns);
   return table.load.columns;
 }
 
@@ -275,24 +296,29 @@ void load_incremental(TableLoad& table) {
     fail({}, fmt::format("{} has the microbatch strategy, whose SQL dbt compiles anew for each batch", model.label),
          "leave it to dbt, with --select '^" + model.label + "'");
   }
-  const Name time_name = by_time ? output_name(model.time_column) : Name{};
-  const Ref range = by_time ? within_time_range(table, model.time_column,
-                                                table.column(time_name, model.time_column, "time_column").type)
-                            : nullptr;
-
+  const DataType time_type =
+      by_time ? table.column(output_name(model.time_column), model.time_column, "time_column").type : DataType{};
   const bool self_reading = reads_itself(model);
-
   if (self_reading) create_before_query(table);
-  Ref batch =
-      table.stage("batch", by_time ? table.rows_of(sql.arena().make(Subquery{model.query}), range) : model.query);
+  Ref batch = table.stage(
+      "batch", by_time ? table.rows_of(sql.arena().make(Subquery{model.query}), within_time_range(table, time_type))
+                       : model.query);
   if (by_key && !model.replaces_by_key) batch = one_row_a_key(table, key, batch);
-  if ((table.load.full_refresh && !self_reading) || (by_partition && key.size() == 0))
-    return replace_table(table, table.rows_of(batch));
-  table.count_rows(batch);
+  const bool replaces_all = by_partition && key.size() == 0;
+  if ((table.takeover.starts_anew && !self_reading && table.script.stored().kind != Stored::Nothing) || replaces_all)
+    return replace_table(table, is<Table>(batch) ? batch : table.rows_of(batch));
+  table.count("rows", batch);
+  table.script.finish_migration();
   if (!self_reading) create_like_batch(table, batch);
+  table.script.guard_values(table.rows_of(batch), table.load.columns);
 
-  if (model.kind == ModelKind::IncrementalUnmanaged) return table.insert(table.rows_of(batch));
+  if (model.kind == ModelKind::IncrementalUnmanaged) {
+    if (table.has_stored_rows()) table.script.guard_start(model);
+    table.script.begin_writes();
+    return table.insert(table.rows_of(batch, table.script.guards_passed()));
+  }
   if (by_key && !model.replaces_by_key) return merge_by_key(table, key, batch);
+  const Ref range = by_time ? superseded_times(table, time_type, batch) : nullptr;
   Outgoing outgoing = by_time ? sharing_a_key(table, key, table.target, range) : sharing_a_key(table, key, batch);
   outgoing.condition = range;
   if (by_key && model.merge_filter != nullptr) {
@@ -300,6 +326,8 @@ void load_incremental(TableLoad& table) {
       return sql.binary(same_key(stored, mark), BinaryOp::And, with_sides(table, model.merge_filter, stored, mark));
     };
   }
+  count_outgoing(table, outgoing);
+  if (table.script.rehearses() && !table.has_stored_rows()) return;
   replace_rows(table, outgoing, batch, table.load.columns);
 }
 

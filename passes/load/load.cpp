@@ -1,72 +1,27 @@
-// What surrounds the load of every kind: the schema, the model's own statements, and the way from what is stored.
+// What surrounds the load of every kind: the model's own statements, and the way from what is stored.
 #include <sqlrewrite/graph.hpp>
-#include <sqlrewrite/translate.hpp>
+#include <sqlrewrite/table_ruling.hpp>
 #include <sqlrewrite/tree.hpp>
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "failure.hpp"
+#include "history/load_history.hpp"
+#include "load/model_load.hpp"
 #include "load/model_trees.hpp"
 #include "load/table_load.hpp"
-#include "text.hpp"
 
 namespace sqlrewrite {
 namespace detail {
 namespace {
 
-Span place_of(const Model& model) { return model.header != nullptr ? model.header->span : Span{}; }
-
-const TypedColumn* find_column(std::span<const TypedColumn> columns, const Name& name, const Dialect& dialect) {
-  const auto found = std::find_if(columns.begin(), columns.end(),
-                                  [&](const TypedColumn& one) { return dialect.same_name(one.name, name); });
-  return found != columns.end() ? &*found : nullptr;
-}
-
-std::string nearest_column(std::span<const TypedColumn> columns, const Name& name) {
-  std::vector<std::string_view> names;
-  for (const TypedColumn& column : columns) names.push_back(column.name.text);
-  return suggestion(name.text, names);
-}
-
 Ref with_clock(Arena& arena, Ref tree, const std::function<Ref()>& clock) {
   return rewrite(arena, tree, [&](Ref node) { return is_execution_clock(node) ? clock() : node; });
 }
 
-/// A cast would cut a long text in silence, so a length is left to the table to enforce.
-Ref as_declared(const EngineSql& sql, Ref value, const DataType& given, DataType declared) {
-  const bool by_affinity = !sql.engine().time_as_text.empty();
-  if (by_affinity || given == declared || (is_text(given.kind) && is_text(declared.kind))) return value;
-  if (is_text(declared.kind) && declared.size) declared = make_type(TypeKind::Text, sql.dialect());
-  const Ref type = cast_type_node(sql.arena(), declared, sql.dialect());
-  return type != nullptr ? sql.cast(value, type) : value;
-}
-
-Model project_declared(const EngineSql& sql, Model model, std::span<const TypedColumn> given) {
-  if (model.declared_columns.empty() || model.seed) return model;
-  std::vector<Ref> items;
-  bool same = given.size() == model.declared_columns.size();
-  for (const Ref definition : model.declared_columns) {
-    const Name& name = as<ColumnDef>(definition)->name;
-    const TypedColumn* found = find_column(given, name, sql.dialect());
-    if (found == nullptr && !given.empty()) {
-      fail(definition->span, fmt::format("the query of {} has no column '{}'", model.label, name.text),
-           nearest_column(given, name));
-    }
-    const Ref column = sql.column(name);
-    const Ref value =
-        as_declared(sql, column, found != nullptr ? found->type : DataType{}, resolve_type(definition, sql.dialect()));
-    same = same && value == column && found == &given[items.size()];
-    items.push_back(value == column ? column : sql.alias(value, name));
-  }
-  if (!same)
-    model.query = sql.statement("SELECT @items FROM (@query) AS declared", {{"items", items}, {"query", model.query}});
-  return model;
-}
-
-void add_own_statements(const EngineSql& sql, const Model& model, Refs statements, std::vector<Step>& steps,
-                        Diagnostics& warnings) {
+void add_own_statements(TableScript& script, const Model& model, Refs statements, Diagnostics& warnings) {
+  const EngineSql& sql = script.sql();
   for (const Ref statement : statements) {
     if (const auto* hook = as<Jinja>(statement)) {
       warnings.push_back({Severity::Warning, fmt::format("a hook of {} is left out, as only dbt can expand it: {}",
@@ -74,158 +29,19 @@ void add_own_statements(const EngineSql& sql, const Model& model, Refs statement
     } else if (is<Transaction>(statement)) {
       fail(statement->span, "a model's statements run in the load's own transaction, and cannot begin or end one");
     } else {
-      const Ref timed = with_clock(sql.arena(), statement, [&] { return sql.expression(sql.engine().clock); });
-      steps.push_back({Role::Write, unwrap(sqlrewrite::lower(sql.arena(), timed, sql.dialect()), warnings)});
+      script.add_own(with_clock(sql.arena(), statement, [&] { return sql.expression(sql.engine().clock); }));
     }
   }
 }
 
-Ref create_schema(const EngineSql& sql, Path table) {
-  const Path schema = table.first(table.size() - 1);
-  const std::string_view shape = sql.engine().create_schema;
-  if (shape.empty()) return sql.arena().make(CreateSchema{schema, true});
-  if (shape.find("{}") == shape.rfind("{}")) return sql.clause(shape, {sql.table(schema)});
-  const std::string plain = print(sql.arena().make(CreateSchema{schema.last(1)}), sql.dialect());
-  return sql.clause(shape, {sql.string(schema.back().text), sql.string(plain)});
-}
-
-/// The steps that come after the transaction has begun and before anything reads the model's query.
-std::vector<Step> preparation(const EngineSql& sql, const Model& model, Diagnostics& warnings) {
-  std::vector<Step> steps;
-  if (model.name.size() > 1 && sql.engine().has_schemas)
-    steps.push_back({Role::Create,
-                     unwrap(sqlrewrite::lower(sql.arena(), create_schema(sql, model.name), sql.dialect()), warnings)});
-  add_own_statements(sql, model, model.statements_before, steps, warnings);
-  return steps;
-}
-
-std::size_t opening_length(const std::vector<Step>& steps) {
-  const auto end = std::find_if(steps.begin(), steps.end(),
-                                [](const Step& step) { return step.role != Role::Begin && step.role != Role::Lock; });
-  return static_cast<std::size_t>(end - steps.begin());
-}
-
-/// Whether a history table is refreshed by dropping it: emptying it would keep columns that the model no longer has.
-bool outgrown(const Model& model, const Load& load, Diagnostics& warnings) {
-  if (!model.is_history() || !load.full_refresh || load.stored != Stored::Table) return false;
-  std::vector<TypedColumn> wanted = unwrap(managed_columns(model), warnings);
-  wanted.insert(wanted.end(), load.columns.begin(), load.columns.end());
-  return wanted.size() != load.stored_columns.size() ||
-         std::any_of(wanted.begin(), wanted.end(), [&](const TypedColumn& column) {
-           const TypedColumn* stored = find_column(load.stored_columns, column.name, *model.dialect);
-           return stored == nullptr || (column.type.known() && stored->type != column.type);
-         });
-}
-
-/// Drops what is stored if the model cannot be loaded into it, and then forgets it.
-Ref make_way(const EngineSql& sql, const Model& model, Load& load, Diagnostics& warnings) {
-  const bool is_view = load.stored == Stored::View;
-  if (!is_view && load.stored != Stored::Table) return nullptr;
-  if (is_view == (model.kind == ModelKind::View) && !outgrown(model, load, warnings)) return nullptr;
-  load.stored = Stored::Nothing;
-  load.stored_columns.clear();
-  return sql.arena().make(
-      Drop{is_view ? ObjectKind::View : ObjectKind::Table, sql.arena().list({sql.table(model.name)})});
-}
-
-std::vector<Step> steps_of_kind(Arena& arena, Model model, const Load& load, Diagnostics& warnings) {
-  if (model.is_history()) {
-    const auto text = [](std::optional<Instant> time) { return time ? to_string(*time) : std::string(); };
-    return unwrap(load_history(arena, model,
-                               {.columns = load.columns,
-                                .stored_columns = load.stored_columns,
-                                .added_columns = load.added_columns,
-                                .strategy = load.strategy,
-                                .execution_time = text(load.execution_time),
-                                .restate_from = text(load.restate_from),
-                                .full_refresh = load.full_refresh}),
-                  warnings);
-  }
-  TableLoad table(arena, model, load, warnings);
-  table.steps.open();
-  if (model.uses_clock)
-    model = map_trees(arena, model, [&](Ref trees) { return with_clock(arena, trees, [&] { return table.clock(); }); });
-  if (model.kind == ModelKind::View) {
-    create_view(table);
-  } else if (model.is_incremental()) {
-    load_incremental(table);
-  } else {
-    replace_table(table, model.query);
-  }
-  return table.steps.finish();
-}
-
-/// Partitions and clusters the model's table, on the engines where a statement can do that for any table.
-void lay_out(const EngineSql& sql, const Model& model, std::span<const TypedColumn> columns, Step& step) {
-  const auto* create = as<CreateTable>(step.statement);
-  if (create == nullptr || !same_table(as<Table>(create->table)->path, model.name, sql.dialect())) return;
-  std::vector<Ref> clauses(create->clauses.begin(), create->clauses.end());
-  const Loading& engine = sql.engine();
-  // A lake table is partitioned by plain columns, or else clustered; any other by one date or one expression.
-  const auto fits = [&](Ref part) {
-    const auto* column = as<Column>(part);
-    if (engine.partition_transforms) return column != nullptr;
-    const TypedColumn* typed = column != nullptr ? find_column(columns, column->path.back(), sql.dialect()) : nullptr;
-    return model.partitioned_by.size() == 1 &&
-           (typed == nullptr || !typed->type.known() || typed->type.kind == TypeKind::Date);
+/// How many of the statements after the query share the load's transaction. It must be able to hold them.
+std::size_t statements_inside(const Model& model) {
+  const auto is_outside = [&](Ref statement) {
+    return model.dialect->loading().transactions != Transactions::RowsAndDdl || starts_with(statement, "VACUUM") ||
+           starts_with(statement, "CHECKPOINT") || starts_with(statement, "DETACH");
   };
-  const bool partitioned = !engine.partition_clause.empty() && !model.partitioned_by.empty() &&
-                           std::all_of(model.partitioned_by.begin(), model.partitioned_by.end(), fits);
-  if (partitioned) clauses.push_back(sql.clause(engine.partition_clause, {sql.sequence(model.partitioned_by)}));
-  if (!engine.cluster_clause.empty() && !model.clustered_by.empty() && !(partitioned && engine.partition_transforms))
-    clauses.push_back(sql.clause(engine.cluster_clause, {sql.sequence(model.clustered_by)}));
-  CreateTable laid_out = *create;
-  if (engine.clusters_listed_columns && !model.clustered_by.empty() && create->elements.empty()) {
-    if (columns.empty()) return;
-    std::vector<Ref> names;
-    for (const TypedColumn& column : columns) names.push_back(sql.arena().make(ColumnDef{sql.name(column.name)}));
-    laid_out.elements = sql.arena().list(names);
-  }
-  laid_out.clauses = sql.arena().list(clauses);
-  step.statement = sql.arena().make(laid_out);
-}
-
-void add_migration(const EngineSql& sql, const Migration& migration, std::span<const Step> opening,
-                   std::vector<Step>& steps) {
-  if (migration.statements.empty()) return;
-  const bool in_transaction = sql.engine().transactions == Transactions::RowsAndDdl;
-  const bool leaves_transaction = in_transaction && !migration.transactional;
-  if (leaves_transaction) steps.push_back({Role::Commit, sql.arena().make(Transaction{TransactionStep::Commit})});
-  for (const Ref statement : migration.statements) steps.push_back({Role::Write, statement});
-  if (leaves_transaction) steps.insert(steps.end(), opening.begin(), opening.end());
-}
-
-/// Gives the lock a transaction of its own start, so that the load sees what the one that it waited for has written.
-void begin_again_at_lock(const EngineSql& sql, std::vector<Step>& steps) {
-  const auto lock = std::find_if(steps.begin(), steps.end(), [](const Step& step) { return step.role == Role::Lock; });
-  if (lock == steps.end()) return;
-  steps.insert(lock, {{Role::Commit, sql.arena().make(Transaction{TransactionStep::Commit})},
-                      {Role::Begin, sql.arena().make(Transaction{TransactionStep::Begin})}});
-}
-
-/// They share the load's transaction where that can hold anything, except those that no transaction can hold.
-void add_statements_after(const EngineSql& sql, const Model& model, std::vector<Step>& steps, Diagnostics& warnings) {
-  std::vector<Step> own;
-  add_own_statements(sql, model, model.statements_after, own, warnings);
-  const auto outside = std::find_if(own.begin(), own.end(), [&](const Step& step) {
-    return sql.engine().transactions != Transactions::RowsAndDdl || starts_with(step.statement, "VACUUM") ||
-           starts_with(step.statement, "CHECKPOINT") || starts_with(step.statement, "DETACH");
-  });
-  if (outside != own.begin()) {
-    const auto commit =
-        std::find_if(steps.rbegin(), steps.rend(), [](const Step& step) { return step.role == Role::Commit; });
-    steps.insert(std::prev(commit.base()), own.begin(), outside);
-  }
-  steps.insert(steps.end(), outside, own.end());
-}
-
-/// A change of rows reads a work table, and so fails once that is rolled back. A change of tables would go through.
-void keep_in_transaction(const EngineSql& sql, std::span<Step> steps) {
-  if (sql.engine().if_in_transaction.empty()) return;
-  for (Step& step : steps) {
-    if (step.role == Role::Write && is<Drop, AlterTable, Clause>(step.statement))
-      step.statement = sql.clause(sql.engine().if_in_transaction, {step.statement});
-  }
+  return static_cast<std::size_t>(std::ranges::find_if(model.statements_after, is_outside) -
+                                  model.statements_after.begin());
 }
 
 void check_loadable(const Model& model) {
@@ -237,136 +53,180 @@ void check_loadable(const Model& model) {
   if (model.query == nullptr) fail(place_of(model), fmt::format("{} has no query", model.label));
 }
 
-std::vector<Step> whole_script(Arena& arena, const Model& given, Load load, Diagnostics& warnings) {
-  if (given.kind == ModelKind::Embedded || given.kind == ModelKind::External) return {};
-  check_loadable(given);
-  if (auto refusal = check_restatement(given, load)) throw Failure(std::move(*refusal));
-  const EngineSql sql(Quoter(arena, *given.dialect));
-  const Model model = project_declared(sql, given, load.columns);
-  load.columns = table_columns(model, load.columns);
-  load.full_refresh = load.full_refresh && !model.history.dbt;
-  if (model.is_incremental() && load.columns.empty())
-    fail(place_of(model), fmt::format("the columns of {} are not known", model.label));
-
-  const Ref drop = make_way(sql, model, load, warnings);
-  std::vector<Step> body = steps_of_kind(arena, model, load, warnings);
-  for (Step& step : body) lay_out(sql, model, load.columns, step);
-  const std::span<const Step> opening = std::span(body).first(opening_length(body));
-
-  std::vector<Step> steps;
-  if (!load.begun) {
-    steps = preparation(sql, model, warnings);
-    steps.insert(steps.begin(), opening.begin(), opening.end());
+/// Empties the table in place and gives it these columns, or else has it dropped. True for the first.
+bool reshape(TableScript& script, Load& load, std::span<const TypedColumn> columns, Effect effect,
+             Diagnostics& warnings) {
+  const Dialect& dialect = script.sql().dialect();
+  StoredObject& stored = load.stored;
+  const bool is_same = columns.size() == stored.columns.size() && extends(columns, stored.columns, dialect);
+  if (!script.can_refill() || !(script.has_fixed_attachments() || (is_same && dialect.loading().views_bind)))
+    return false;
+  TableSchema before = stored.schema != nullptr ? *stored.schema : TableSchema{};
+  const Path name = as<Table>(script.target())->path;
+  before.name.assign(name.begin(), name.end());
+  for (const TypedColumn& column : stored.schema != nullptr ? std::span<const TypedColumn>() : stored.columns)
+    before.columns.push_back({column.name, column.type});
+  // Views are the runner's to set aside, or the engine's to name.
+  std::erase_if(before.dependents, [](const Dependent& one) { return one.kind == Dependent::Kind::View; });
+  TableSchema after;
+  for (const TypedColumn& column : columns) after.columns.push_back({column.name, column.type});
+  load.changes = diff_tables(before, wanted_table({}, before, after, dialect), dialect).changes;
+  for (const ColumnChange& change : load.changes) {
+    if (change.action == ChangeAction::Drop && !change.used_by.empty())
+      warnings.push_back({Severity::Warning, describe(change, dialect)});
   }
-  const std::size_t prepared = steps.size();
-  if (drop != nullptr) steps.push_back({Role::Write, drop});
-  add_migration(sql, load.migration, opening, steps);
-  steps.insert(steps.end(), body.begin() + std::ssize(opening), body.end());
-  keep_in_transaction(sql, std::span(steps).subspan(prepared));
-  // A drop or a migration must not commit without the load.
-  if (sql.engine().locks_before_snapshot && drop == nullptr && load.migration.statements.empty() && !load.full_refresh)
-    begin_again_at_lock(sql, steps);
-  add_statements_after(sql, model, steps, warnings);
-  return steps;
+  const Migration migration = unwrap(migrate(script.sql().arena(), before, load.changes, dialect), warnings);
+  script.migrate(migration, effect);
+  stored.columns = migration.columns;
+  return true;
+}
+
+/// Makes way for a model that keeps none of the stored rows. True if the table stays, to be refilled.
+bool make_way(TableScript& script, const Model& model, Load& load, const Takeover& takeover, Diagnostics& warnings) {
+  const Stored stored = load.stored.kind;
+  const Stored wanted = model.kind == ModelKind::View ? Stored::View : Stored::Table;
+  if (stored == Stored::Unknown || stored == Stored::Nothing || (stored == Stored::View && wanted == stored))
+    return false;
+  if (stored == wanted) {
+    std::vector<TypedColumn> columns = load.columns;
+    if (model.is_history()) std::ranges::move(unwrap(managed_columns(model), warnings), std::back_inserter(columns));
+    if (reshape(script, load, columns, takeover.discarding, warnings)) return true;
+    // Such a load replaces the table when its new rows are ready.
+    if (!model.is_history()) return false;
+  }
+  if (stored == Stored::Table) {
+    script.add(Role::Count,
+               script.sql().statement("SELECT COUNT(*) AS deleted FROM @table", {{"table", script.target()}}));
+  }
+  script.drop_target(wanted, takeover.discarding);
+  load.stored = {.kind = Stored::Nothing};
+  return false;
+}
+
+/// The model's query with no rows, so that a table is made for a range with nothing in it.
+Ref without_rows(const EngineSql& sql, Ref query) {
+  return sql.statement("SELECT * FROM (@query) AS unloaded WHERE 1 = 0", {{"query", query}});
+}
+
+void load_kind(TableScript& script, Model model, Load& load, const Takeover& takeover, Diagnostics& warnings) {
+  const EngineSql& sql = script.sql();
+  script.lay_out_by([&](CreateTable& create) { lay_out(sql, model, load.columns, create); });
+  if (reads_itself(model)) script.finish_migration();
+  const bool keeps_table = takeover.starts_anew && make_way(script, model, load, takeover, warnings);
+  if (model.is_history()) {
+    load.full_refresh = takeover.starts_anew && load.stored.kind != Stored::Nothing;
+    load_history(script, model, load, takeover.discarding, warnings);
+  } else {
+    TableLoad table(script, model, load, takeover, warnings);
+    table.keeps_table = keeps_table;
+    if (model.uses_clock) {
+      model = map_trees(sql.arena(), model,
+                        [&](Ref trees) { return with_clock(sql.arena(), trees, [&] { return table.clock(); }); });
+    }
+    if (model.kind == ModelKind::View) {
+      create_view(table);
+    } else if (model.is_incremental()) {
+      load_incremental(table);
+    } else {
+      replace_table(table, model.query);
+    }
+  }
+  script.lay_out_by({});
 }
 
 }  // namespace
 
-TableLoad::TableLoad(Arena& arena, const Model& loaded, const Load& options, Diagnostics& findings)
-    : model(loaded),
-      load(options),
-      warnings(findings),
-      sql(Quoter(arena, *loaded.dialect)),
-      engine(sql.engine()),
-      steps(sql, loaded.name, loaded.query),
-      target(sql.table(loaded.name)),
-      column_names_(arena, engine.max_name_length) {
-  std::vector<Ref> names;
-  for (const TypedColumn& one : load.columns) {
-    names.push_back(sql.column(one.name));
-    column_names_.reserve(one.name);
+void prepare_load(TableScript& script, const Model& model, Diagnostics& warnings) {
+  add_own_statements(script, model, model.statements_before, warnings);
+}
+
+void write_load(TableScript& script, const Model& given, Load load, Diagnostics& warnings) {
+  check_loadable(given);
+  check_restatement(given, load);
+  Model model = with_declared_columns(script.sql(), given, load.columns);
+  load.columns = table_columns(model, load.columns);
+  if (model.is_incremental() && load.columns.empty())
+    fail(place_of(model), fmt::format("the columns of {} are not known", model.label));
+  if (!model.range.end && load.execution_time) model.range.end = load.execution_time;
+
+  const Takeover takeover = take_over(model, load);
+  if (!load.changes.empty()) load.stored.columns = load.migration.columns;
+  script.meet(load.stored, takeover.policy);
+  script.rule(takeover.consequences);
+  script.avoid_names_in(model.query);
+  script.disregard_attachments_of(model.statements_after);
+  script.disregard_attachments_of(model.declared_columns);
+  Effect effect = Effect::KeepsValues;
+  for (const ColumnChange& change : load.changes) {
+    script.require(effect_of(change));
+    if (change.destructive()) effect = Effect::LosesValues;
   }
-  for (const TypedColumn& one : load.stored_columns) column_names_.reserve(one.name);
-  columns = arena.list(names);
-  if (equal_ignoring_case(model.name.back().text, source_alias.text)) source_alias = {"incoming"};
-}
+  script.migrate(load.migration, effect);
 
-Ref TableLoad::stage(std::string_view purpose, Ref query) {
-  return engine.staging == Staging::Nowhere ? sql.arena().make(Subquery{query}) : steps.stage(purpose, query);
-}
-
-Ref TableLoad::clock() {
-  if (load.execution_time) return sql.time_literal(to_string(*load.execution_time));
-  if (clock_ == nullptr)
-    clock_ = model.kind == ModelKind::View ? sql.expression(engine.clock) : steps.read_clock(engine.clock);
-  return clock_;
-}
-
-Ref TableLoad::source(Ref relation, const Name& alias) const { return sql.arena().make(Source{relation, alias}); }
-
-Ref TableLoad::rows_of(Ref relation, Ref condition) const {
-  Arena& arena = sql.arena();
-  return arena.make(Select{.items = columns.empty() ? arena.list({arena.make(Star{})}) : columns,
-                           .from = arena.list({source(relation, is<Table>(relation) ? Name{} : Name{"batch"})}),
-                           .where = condition});
-}
-
-void TableLoad::insert(Ref query) { steps.add(Role::Write, sql.arena().make(Insert{target, columns, query})); }
-
-void TableLoad::count_rows(Ref relation) {
-  if (!is<Table>(relation)) return;
-  steps.add(Role::Count,
-            sql.statement("SELECT COUNT(*) AS @name FROM @table", {{"name", Name{"rows", true}}, {"table", relation}}));
-}
-
-const TypedColumn& TableLoad::column(const Name& name, Ref place, std::string_view use) const {
-  const TypedColumn* found = find_column(load.columns, name, sql.dialect());
-  if (found == nullptr) {
-    fail(place->span, fmt::format("{} names '{}', which is not a column of {}", use, name.text, model.label),
-         nearest_column(load.columns, name));
+  if (model.has_range() && model.range.empty() && model.kind != ModelKind::View) {
+    if (load.stored.kind == Stored::Table && !takeover.starts_anew) return script.finish_migration();
+    model.query = without_rows(script.sql(), model.query);
   }
-  return *found;
+  load_kind(script, model, load, takeover, warnings);
+  script.restore_attachments(model.is_history() ? std::span<const TypedColumn>() : load.columns);
+  add_own_statements(script, model, model.statements_after.first(statements_inside(model)), warnings);
 }
 
-void TableLoad::warn_not_atomic() {
-  warnings.push_back({Severity::Warning,
-                      fmt::format("not_atomic: {} loads {} in several steps", sql.dialect().name, model.label),
-                      place_of(model), "if the load is cut short, run it again"});
+void finish_load(TableScript& script, const Model& model, Diagnostics& warnings) {
+  script.close();
+  add_own_statements(script, model, model.statements_after.subspan(statements_inside(model)), warnings);
+}
+
+std::vector<Step> whole_load(Arena& arena, const Model& model, const Load& load, Diagnostics& warnings) {
+  if (model.kind == ModelKind::Embedded || model.kind == ModelKind::External) return {};
+  if (model.has_range() && model.range.empty() && load.stored.kind == Stored::Unknown) {
+    warnings.push_back({Severity::Warning,
+                        fmt::format("the range of {} ends before it starts, so it has no load", model.label),
+                        place_of(model), "give --start and --end"});
+    return {};
+  }
+  check_batches(model, model.range);
+  if (LoadRange first = model.range;
+      model.has_range() && !load.restate_from && split_off_batch(first, model.range_options)) {
+    fail(place_of(model), fmt::format("the range of {} is longer than its batch_size", model.label),
+         "load each batch by itself: `split_off_batch` and `with_range` give them");
+  }
+  TableScript script(Quoter(arena, *model.dialect), model.name, model.label, warnings);
+  script.open();
+  script.create_schema();
+  prepare_load(script, model, warnings);
+  write_load(script, model, load, warnings);
+  finish_load(script, model, warnings);
+  return script.take();
+}
+
+void check_batches(const Model& model, const LoadRange& range) {
+  if (model.range_options.batch_size == 0 || !model.has_range()) return;
+  if (!range.start_is_chosen && !model.range_options.first)
+    throw Failure({Severity::Error, fmt::format("the batch_size of {} needs a start", model.label), place_of(model),
+                   "give the model a `start`, or pass --start", model.file});
+  if (!range.end)
+    throw Failure({Severity::Error, fmt::format("the batch_size of {} needs an end", model.label), place_of(model),
+                   "pass --end or --execution-time, or use `run`", model.file});
+}
+
+void check_restatement(const Model& model, const Load& load) {
+  // As in dbt, a snapshot takes no notice of a full refresh.
+  const bool refreshes = load.full_refresh && model.is_incremental() && !model.history.dbt;
+  if (!model.disable_restatement || !(refreshes || (load.restate_from && model.is_history()))) return;
+  throw Refusal({Severity::Error,
+                 fmt::format("{} is refused for {}: it would erase stored rows, and the model has {}",
+                             refreshes ? "--full-refresh" : "--restate-from", model.label,
+                             model.from_dbt ? "full_refresh: false" : "disable_restatement"),
+                 place_of(model), model.from_dbt ? "" : "to allow it, write `disable_restatement false` in its kind",
+                 model.file});
 }
 
 }  // namespace detail
 
 Result<std::vector<Step>> load_model(Arena& arena, const Model& model, const Load& load) {
-  return detail::guarded([&](Diagnostics& warnings) { return detail::whole_script(arena, model, load, warnings); },
+  return detail::guarded([&](Diagnostics& warnings) { return detail::whole_load(arena, model, load, warnings); },
                          model.file);
-}
-
-Result<std::vector<Step>> begin_load(Arena& arena, const Model& model) {
-  return detail::guarded(
-      [&](Diagnostics& warnings) {
-        const detail::EngineSql sql(Quoter(arena, *model.dialect));
-        detail::StepWriter writer(sql, model.name, nullptr);
-        writer.open();
-        std::vector<Step> steps = writer.finish();
-        steps.resize(detail::opening_length(steps));
-        const std::vector<Step> more = detail::preparation(sql, model, warnings);
-        steps.insert(steps.end(), more.begin(), more.end());
-        return steps;
-      },
-      model.file);
-}
-
-std::vector<TypedColumn> table_columns(const Model& model, std::span<const TypedColumn> query_columns) {
-  if (model.declared_columns.empty()) return {query_columns.begin(), query_columns.end()};
-  std::vector<TypedColumn> columns;
-  for (const Ref definition : model.declared_columns)
-    columns.push_back({as<ColumnDef>(definition)->name, resolve_type(definition, *model.dialect)});
-  return columns;
-}
-
-Result<Model> with_declared_columns(Arena& arena, const Model& model, std::span<const TypedColumn> query_columns) {
-  const detail::EngineSql sql(Quoter(arena, *model.dialect));
-  return detail::guarded([&](Diagnostics&) { return detail::project_declared(sql, model, query_columns); }, model.file);
 }
 
 bool reads_itself(const Model& model) {
@@ -374,18 +234,6 @@ bool reads_itself(const Model& model) {
   const std::vector<Ref> tables = tables_read(model.query, *model.dialect);
   return std::any_of(tables.begin(), tables.end(),
                      [&](Ref table) { return detail::same_table(as<Table>(table)->path, model.name, *model.dialect); });
-}
-
-std::optional<Diagnostic> check_restatement(const Model& model, const Load& load) {
-  // As in dbt, a snapshot takes no notice of a full refresh.
-  const bool refreshes = load.full_refresh && model.is_incremental() && !model.history.dbt;
-  if (!model.disable_restatement || !(refreshes || (load.restate_from && model.is_history()))) return std::nullopt;
-  return Diagnostic{Severity::Error,
-                    fmt::format("{} is refused for {}: it would erase stored rows, and the model has {}",
-                                refreshes ? "--full-refresh" : "--restate-from", model.label,
-                                model.from_dbt ? "full_refresh: false" : "disable_restatement"),
-                    detail::place_of(model),
-                    model.from_dbt ? "" : "to allow it, write `disable_restatement false` in its kind", model.file};
 }
 
 }  // namespace sqlrewrite

@@ -1,149 +1,145 @@
-// Views, and tables that each load makes anew.
-#include <sqlrewrite/translate.hpp>
-
+// Tables that each load fills anew. One with something attached stays the same object, and is refilled.
 #include <fmt/core.h>
 
-#include <algorithm>
-
-#include "failure.hpp"
+#include "facts/inspection.hpp"
 #include "load/table_load.hpp"
+#include "text.hpp"
 
 namespace sqlrewrite::detail {
 namespace {
 
-/// Whether the model's columns begin with all the stored ones, in the same order and with the same known types.
-bool keeps_stored_columns(const TableLoad& table) {
-  const std::vector<TypedColumn>& stored = table.load.stored_columns;
-  const std::vector<TypedColumn>& wanted = table.load.columns;
-  return stored.size() <= wanted.size() &&
-         std::equal(stored.begin(), stored.end(), wanted.begin(), [&](const TypedColumn& a, const TypedColumn& b) {
-           return table.sql.dialect().same_name(a.name, b.name) && a.type.known() && a.type == b.type;
-         });
-}
-
-/// One of the engine's procedural blocks, which it takes as a string.
-Ref procedure(const TableLoad& table, std::string_view code, Ref like = nullptr) {
-  const auto name_of = [&](Ref relation) {
-    return relation != nullptr ? print(as<Table>(relation)->path, table.sql.dialect()) : "";
-  };
-  const auto text_of = [&](Ref relation) { return print(table.sql.string(name_of(relation)), table.sql.dialect()); };
-  const std::string block =
-      fmt::format(fmt::runtime(code), fmt::arg("target", name_of(table.target)),
-                  fmt::arg("target_name", text_of(table.target)), fmt::arg("like_name", text_of(like)));
-  return table.sql.clause(table.engine.run_text, {table.sql.string(block)});
-}
-
 /// Creates `name` with the query's rows, and with the declared columns if there are any.
 void create_filled(TableLoad& table, Role role, Ref name, Ref query) {
   const Refs declared = table.model.declared_columns;
-  table.steps.add(role, table.steps.create_table(
-                            {.table = name, .elements = declared, .query = declared.empty() ? query : nullptr}));
-  if (!declared.empty()) table.steps.add(role, table.sql.arena().make(Insert{name, table.columns, query}));
+  table.script.add(role, table.script.create_table(
+                             {.table = name, .elements = declared, .query = declared.empty() ? query : nullptr}));
+  if (!declared.empty()) table.script.add(role, table.sql.arena().make(Insert{name, table.columns, query}));
 }
 
-/// Where views hold on to a table, it is kept for as long as its columns stay the same.
-void refill(TableLoad& table, Ref query) {
-  StepWriter& steps = table.steps;
-  const bool unseen = table.load.stored == Stored::Unknown;
-  const Ref next = unseen || reads_itself(table.model) ? steps.stage("next", query) : nullptr;
-  if (unseen) {
-    const Refs declared = table.model.declared_columns;
-    const bool can_drop = !table.engine.drop_if_different.empty();
-    if (can_drop) {
-      const Ref like = declared.empty() ? next : steps.table_beside("like");
-      if (like != next) steps.add(Role::Stage, steps.create_table({like, declared}));
-      steps.add(Role::Write, procedure(table, table.engine.drop_if_different, like));
-      if (like != next) steps.add(Role::Stage, steps.drop_table(like));
-    }
-    steps.create(declared, declared.empty() ? table.rows_of(next, table.sql.expression("1 = 0")) : nullptr);
-    if (!can_drop && !table.columns.empty()) steps.guard_columns(table.columns);
+/// `rows` is a query, or the work table that holds its rows.
+Ref staged(TableLoad& table, Ref rows) { return is<Table>(rows) ? rows : table.stage("next", rows); }
+Ref query_of(const TableLoad& table, Ref rows) { return is<Table>(rows) ? table.rows_of(rows) : rows; }
+
+void refill_seen(TableLoad& table, Ref rows) {
+  TableScript& script = table.script;
+  rows = staged(table, rows);
+  script.guard_values(query_of(table, rows), table.load.columns);
+  script.refill(table.columns, rows, table.takeover.discarding);
+}
+
+/// Where the script cannot see the table, it keeps it for as long as its columns stay the same.
+void refill_unseen(TableLoad& table, Ref rows) {
+  TableScript& script = table.script;
+  const Refs declared = table.model.declared_columns;
+  const Ref next = staged(table, rows);
+  const bool can_drop = !table.engine.drop_if_different.empty();
+  if (can_drop) {
+    const Ref like = declared.empty() ? next : script.table_beside("like");
+    if (like != next) script.add(Role::Stage, script.create_table({like, declared}));
+    script.drop_if_needed(table.engine.drop_if_different, like, table.takeover.discarding);
+    if (like != next) script.add(Role::Stage, script.drop_table(like));
   }
-  steps.add(Role::Write, table.sql.arena().make(Delete{table.target}));
-  table.insert(next != nullptr ? table.rows_of(next) : query);
+  script.create(declared, declared.empty() ? table.rows_of(next, table.sql.expression("1 = 0")) : nullptr);
+  if (!can_drop && !table.columns.empty()) {
+    script.guard_columns(table.columns);
+    script.guard_values(table.rows_of(next), table.load.columns);
+  }
+  script.refill(table.columns, next, table.takeover.discarding);
 }
 
-void drop_and_create(TableLoad& table, Ref query, bool stages) {
-  if (stages) query = table.rows_of(table.stage("next", query));
-  table.steps.add(Role::Write, table.steps.drop_table(table.target));
-  create_filled(table, Role::Write, table.target, query);
+void drop_and_create(TableLoad& table, Ref rows) {
+  table.script.drop_target(Stored::Table, table.takeover.discarding);
+  create_filled(table, Role::Write, table.target, query_of(table, rows));
 }
 
 /// Where a load has no work tables, this one still gets one, so that a query that fails leaves the table.
 void copy_and_create(TableLoad& table, Ref query) {
-  StepWriter& steps = table.steps;
-  const Ref next = steps.table_beside("next");
-  steps.add(Role::Stage, steps.drop_table(next));
-  steps.add(Role::Stage, steps.create_table({.table = next, .query = query}));
-  drop_and_create(table, table.rows_of(next), false);
-  steps.add(Role::Write, steps.drop_table(next));
+  TableScript& script = table.script;
+  const Ref next = script.table_beside("next");
+  script.add(Role::Stage, script.drop_table(next));
+  script.add(Role::Stage, script.create_table({.table = next, .query = query}));
+  drop_and_create(table, next);
+  script.add(Role::Write, script.drop_table(next));
 }
 
 void create_and_swap(TableLoad& table, Ref query) {
-  StepWriter& steps = table.steps;
-  const Ref next = steps.table_beside("next");
-  const Ref old = table.engine.rename_two.empty() ? next : steps.table_beside("old");
-  steps.add(Role::Stage, steps.drop_table(next));
+  TableScript& script = table.script;
+  const Ref next = script.table_beside("fresh");
+  script.add(Role::Stage, script.drop_table(next));
+  script.drop_at_close(next);
   create_filled(table, Role::Stage, next, query);
-  if (!table.engine.flush.empty()) steps.add(Role::Stage, table.sql.clause(table.engine.flush));
-  steps.create({}, table.rows_of(next, table.sql.expression("1 = 0")));
-  if (old == next) {
-    steps.swap_in(next);
+  script.flush();
+  script.let_go_of_attachments(Stored::Table, next);
+  script.create({}, table.rows_of(next, table.sql.expression("1 = 0")));
+  script.swap_in(next, table.takeover.discarding);
+}
+
+void recreate(TableLoad& table, Ref rows) {
+  const Loading& engine = table.engine;
+  const bool transactional = engine.transactions == Transactions::RowsAndDdl;
+  if (engine.create_or_replace_table && (table.model.declared_columns.empty() || !transactional)) {
+    table.script.let_go_of_attachments(Stored::Table);
+    table.script.add(
+        Role::Write,
+        table.script.create_table({.table = table.target, .query = query_of(table, rows), .replace = true}),
+        table.takeover.discarding);
+  } else if (transactional) {
+    drop_and_create(table, reads_itself(table.model) || engine.continues_after_error ? staged(table, rows) : rows);
+  } else if (!engine.swap.empty() || !engine.rename_two.empty()) {
+    create_and_swap(table, query_of(table, rows));
   } else {
-    steps.add(Role::Stage, steps.drop_table(old));
-    steps.add(Role::Write, table.sql.clause(table.engine.rename_two, {table.target, old, next, table.target}));
-    steps.add(Role::CleanUp, steps.drop_table(next));
+    table.warn_not_atomic();
+    table.script.can_stage() ? drop_and_create(table, staged(table, rows))
+                             : copy_and_create(table, query_of(table, rows));
   }
-  steps.add(Role::CleanUp, steps.drop_table(old));
+}
+
+/// A rendered script has no record to tell it whose table it replaces, but a history shows in its columns.
+void guard_history(TableLoad& table) {
+  const Ref names = catalog_query(table.sql, table.sql.dialect().inspection().column_names, table.model.name);
+  if (names == nullptr || table.columns.empty()) return;
+  std::vector<Ref> own;
+  for (const TypedColumn& column : table.load.columns) own.push_back(table.sql.string(lower(column.name.text)));
+  table.script.guard(Effect::ReplacesForeignObject,
+                     table.sql.statement("SELECT column_name FROM (@names) AS listed WHERE LOWER(column_name) LIKE "
+                                         "'%valid_to' AND LOWER(column_name) NOT IN (@own)",
+                                         {{"names", names}, {"own", own}}),
+                     "the table holds a history that this load would replace");
 }
 
 }  // namespace
 
-void create_view(TableLoad& table) {
-  const Loading& engine = table.engine;
-  const Model& model = table.model;
-  Arena& arena = table.sql.arena();
-  const Span place = model.header != nullptr ? model.header->span : Span{};
-  if (reads_itself(model)) fail(place, fmt::format("the view {} reads itself", model.label));
-  if (model.materialized)
-    table.warnings.push_back(
-        {Severity::Warning, fmt::format("{} is created as a plain view, not a materialized one", model.label), place});
-
-  const Stored stored = table.load.stored;
-  const bool in_the_way = engine.replaces_views
-                              ? engine.views_bind && stored == Stored::View && !keeps_stored_columns(table)
-                              : stored != Stored::Nothing;
-  if (in_the_way) {
-    table.steps.add(Role::Write, arena.make(Drop{ObjectKind::View, arena.list({table.target}), true}));
-  } else if (stored == Stored::Unknown && !engine.drop_view_if_unused.empty()) {
-    table.steps.add(Role::Write, procedure(table, engine.drop_view_if_unused));
+void replace_table(TableLoad& table, Ref rows) {
+  TableScript& script = table.script;
+  const Stored stored = script.stored().kind;
+  if (table.takeover.must_not_shrink) {
+    rows = staged(table, rows);
+    script.guard(
+        Effect::ReplacesForeignObject,
+        table.sql.statement("SELECT stored_rows, new_rows FROM (SELECT COUNT(*) AS stored_rows FROM @table) AS was "
+                            "CROSS JOIN (SELECT COUNT(*) AS new_rows FROM (@rows) AS batch) AS will "
+                            "WHERE new_rows < stored_rows",
+                            {{"table", table.target}, {"rows", query_of(table, rows)}}),
+        "no load on record made the table and this one would leave it with fewer rows");
   }
-  Ref create = arena.make(CreateView{.table = table.target, .query = model.query, .replace = engine.replaces_views});
-  if (engine.view_needs_own_batch) {
-    create = unwrap(sqlrewrite::lower(arena, create, table.sql.dialect()), table.warnings);
-    create = table.sql.clause(engine.run_text, {table.sql.string(print(create, table.sql.dialect()))});
+  if (stored == Stored::Table) table.count("superseded", table.target);
+  if (script.rehearses()) {
+    if (table.keeps_table)
+      script.guard_cascades(table.sql.expression("EXISTS (SELECT 1 FROM @t)", {{"t", table.target}}));
+    return table.count("rows", rows);
   }
-  table.steps.add(Role::Write, create);
-}
-
-void replace_table(TableLoad& table, Ref query) {
-  const Loading& engine = table.engine;
-  const Load& load = table.load;
-  const bool transactional = engine.transactions == Transactions::RowsAndDdl;
-  const bool unchanged =
-      load.stored == Stored::Table && load.columns.size() == load.stored_columns.size() && keeps_stored_columns(table);
-  if (engine.views_bind && (unchanged || load.stored == Stored::Unknown)) {
-    refill(table, query);
-  } else if (engine.create_or_replace_table && (table.model.declared_columns.empty() || !transactional)) {
-    table.steps.add(Role::Write, table.steps.create_table({.table = table.target, .query = query, .replace = true}));
-  } else if (transactional) {
-    drop_and_create(table, query, reads_itself(table.model));
-  } else if (!engine.swap.empty() || !engine.rename_two.empty()) {
-    create_and_swap(table, query);
+  if (stored == Stored::Unknown) guard_history(table);
+  const bool lists_attachments = !table.sql.dialect().inspection().attachments.empty();
+  const bool may_replace = lists_attachments || judge(Effect::LosesAttachment, script.policy()) != Treatment::Refused;
+  if (table.keeps_table) {
+    refill_seen(table, rows);
+  } else if (stored == Stored::Unknown && script.can_refill() &&
+             (!may_replace || !table.engine.drop_if_different.empty())) {
+    refill_unseen(table, rows);
   } else {
-    table.warn_not_atomic();
-    engine.staging == Staging::Nowhere ? copy_and_create(table, query) : drop_and_create(table, query, true);
+    recreate(table, rows);
   }
-  table.count_rows(table.target);
+  table.count("rows", table.target);
 }
 
 }  // namespace sqlrewrite::detail

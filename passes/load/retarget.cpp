@@ -24,7 +24,7 @@ template <class Visit>
 void for_each_part(Model& model, const Visit& visit) {
   HistoryOptions& history = model.history;
   for (Ref* tree : {&model.query, &model.time_column, &model.merge_filter, &history.updated_at, &history.time_data_type,
-                    &history.delete_when, &history.valid_to_current}) {
+                    &history.delete_when, &history.valid_to_current, &model.end_by_clock}) {
     visit(*tree);
   }
   for (Refs* list :
@@ -270,6 +270,7 @@ Result<Model> embed(const Model& model, const Model& part) {
         });
         whole.arena = {derived, &arena};
         whole.uses_clock = model.uses_clock || part.uses_clock;
+        whole.reads_range = model.reads_range || part.reads_range;
         return whole;
       },
       model.file);

@@ -3,20 +3,28 @@
 
 #include <sqlrewrite/load.hpp>
 
-#include "history/step_writer.hpp"
+#include "load/takeover.hpp"
+#include "script/table_script.hpp"
 
 namespace sqlrewrite::detail {
 
+Span place_of(const Model& model);
+/// "did you mean 'x'?", or nothing.
+std::string nearest_column(std::span<const TypedColumn> columns, const Name& name);
+/// Whether `columns` begin with all of `stored`, in the same order and with the same known types.
+bool extends(std::span<const TypedColumn> columns, std::span<const TypedColumn> stored, const Dialect& dialect);
+
 /// One load in the making. Its model's query gives exactly `load.columns`, which only a view or full table may lack.
 struct TableLoad {
-  TableLoad(Arena& arena, const Model& loaded, const Load& options, Diagnostics& findings);
+  TableLoad(TableScript& steps, const Model& loaded, const Load& options, const Takeover& terms, Diagnostics& findings);
 
   const Model& model;
   const Load& load;
+  const Takeover& takeover;
   Diagnostics& warnings;
-  EngineSql sql;
+  const EngineSql& sql;
   const Loading& engine;
-  StepWriter steps;
+  TableScript& script;
   /// The model's Table.
   Ref target;
   /// A Column for each of `load.columns`.
@@ -24,6 +32,8 @@ struct TableLoad {
   /// The alias of the batch in a join with the table, whose own is `target`. No table has it as its name.
   Name source_alias{"source"};
   bool columns_guarded = false;
+  /// A table that starts anew is emptied, and not dropped.
+  bool keeps_table = false;
 
   /// A relation with the query's rows: a work table, or where the engine can keep none the query itself.
   Ref stage(std::string_view purpose, Ref query);
@@ -34,7 +44,11 @@ struct TableLoad {
   Ref rows_of(Ref relation, Ref condition = nullptr) const;
   /// Adds the query's rows to the target.
   void insert(Ref query);
-  void count_rows(Ref relation);
+  /// Counts the rows of a table, relation or query that meet the condition, which may be null.
+  void count(std::string_view name, Ref rows, Ref condition = nullptr);
+  /// Whether the table may hold rows from before this load.
+  bool has_stored_rows() const { return script.stored().kind != Stored::Nothing && !takeover.starts_anew; }
+  bool extends_stored() const { return extends(load.columns, script.stored().columns, sql.dialect()); }
   /// A name for a column of a work table, which is none of the model's or of the stored table's.
   Name fresh_column(std::string_view wanted) { return column_names_.fresh(wanted); }
   /// The model's column of this name. `use` says in the error what wanted it, if there is none.
@@ -47,12 +61,16 @@ struct TableLoad {
 };
 
 void create_view(TableLoad& table);
-/// Puts a table with the query's rows in the place of whatever table has the model's name.
-void replace_table(TableLoad& table, Ref query);
+/// Leaves the model's table with just the rows of a query or a work table.
+void replace_table(TableLoad& table, Ref rows);
 void load_incremental(TableLoad& table);
 
 /// The rows between the model's start and end, as a condition on `column`.
-Ref within_time_range(TableLoad& table, Ref column, const DataType& type);
+Ref within_time_range(TableLoad& table, const DataType& type);
+/// Guards the units of time that have rows and for which the batch has none, and gives the stored rows to remove.
+Ref superseded_times(TableLoad& table, const DataType& type, Ref batch);
+
+void lay_out(const EngineSql& sql, const Model& model, std::span<const TypedColumn> columns, CreateTable& create);
 
 /// A key or a partition: expressions over the model's columns, which are compared so that NULL equals NULL.
 class RowKey {
@@ -74,7 +92,7 @@ class RowKey {
 
 /// The stored rows that a load removes: those that match a row of `marks`.
 struct Outgoing {
-  /// Gives the relation, and is called at most once.
+  /// Gives the relation, which is made when it is first needed.
   std::function<Ref()> marks;
   std::vector<Name> mark_columns;
   std::function<Ref(const Name& stored, const Name& mark)> matches;

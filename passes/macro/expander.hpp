@@ -25,9 +25,9 @@ Ref type_of(Arena& arena, Ref value, const Dialect& dialect);
 Ref placed(Arena& arena, Ref node, Span span);
 
 /// What `@start_ds`, `@end_ts` and their like stand for as a Jinja value; nothing for any other name.
-std::optional<Variable> time_value(std::string_view name, const Model& model, const Times& times, Span span);
+std::optional<Variable> time_value(std::string_view name, Model& model, const Times& times, Span span);
 
-/// Expands the macros of one model, whose `dialect`, `name`, `start` and `end` it reads as they are at each call.
+/// Expands the macros of one model, whose `dialect`, `name` and `range` it reads as they are at each call.
 class Expander {
  public:
   Expander(Arena& arena, const ModelContext& context, Model& model)
@@ -65,6 +65,8 @@ class Expander {
   Ref parse_text(std::string_view text, Span span);
   /// A DuckDB expression or query in the model's dialect, with the operands in place of the columns `_1`, `_2`...
   Ref portable(std::string_view sql, std::initializer_list<Ref> operands, Span span);
+  /// The value of `start_ds`, `end_ts` and their like; null for any other name.
+  Ref time_variable(std::string_view name, Span span);
   /// A name or a string as a Table.
   Ref table(Ref value);
   /// Null if the table's columns are not known.
@@ -86,7 +88,6 @@ class Expander {
   Ref parameter(const Name& name) const;
   Ref variable(std::string_view name, Span span);
   [[noreturn]] void undefined_variable(std::string_view name, Span span) const;
-  Ref time_variable(std::string_view name, Span span);
   Ref settle_clock(Ref node);
   void check_size(Ref root);
   Variable evaluate_chain(Ref node);

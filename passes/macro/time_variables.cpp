@@ -49,17 +49,33 @@ struct TimeVariable {
   const TimeForm* form = nullptr;
   /// None: the engine's clock.
   std::optional<Instant> time;
+  bool is_range_end = false;
 };
 
-std::optional<TimeVariable> find_time_variable(std::string_view name, const Model& model, const Times& times) {
+/// The last moment of the last whole unit before the time `_1`, as text. Not every engine can subtract a microsecond.
+std::string_view last_whole_unit(TimeUnit unit) {
+  switch (unit) {
+    case TimeUnit::Hour: return "STRFTIME(CAST(_1 AS TIMESTAMP) - INTERVAL 1 HOUR, '%Y-%m-%d %H') || ':59:59.999999'";
+    case TimeUnit::Day: return "STRFTIME(CAST(_1 AS TIMESTAMP) - INTERVAL 1 DAY, '%Y-%m-%d') || ' 23:59:59.999999'";
+    case TimeUnit::Month:
+      return "STRFTIME(CAST(DATE_TRUNC('month', CAST(_1 AS TIMESTAMP)) AS TIMESTAMP) - INTERVAL 1 DAY, '%Y-%m-%d') || "
+             "' 23:59:59.999999'";
+    case TimeUnit::Year: return "STRFTIME(CAST(_1 AS TIMESTAMP) - INTERVAL 1 YEAR, '%Y') || '-12-31 23:59:59.999999'";
+    default: return {};
+  }
+}
+
+/// Notes in the model that it reads its range, if it does.
+std::optional<TimeVariable> find_time_variable(std::string_view name, Model& model, const Times& times) {
   const std::size_t cut = name.find('_');
   if (cut == std::string_view::npos) return {};
   const auto* form = std::find_if(time_forms.begin(), time_forms.end(),
                                   [&](const TimeForm& candidate) { return candidate.suffix == name.substr(cut + 1); });
   if (form == time_forms.end()) return {};
   const std::string_view prefix = name.substr(0, cut);
-  if (prefix == "start") return TimeVariable{form, model.start};
-  if (prefix == "end") return TimeVariable{form, model.end};
+  model.reads_range = model.reads_range || prefix == "start" || prefix == "end";
+  if (prefix == "start") return TimeVariable{form, model.range.start};
+  if (prefix == "end") return TimeVariable{form, model.range.end, true};
   if (prefix == "execution" || prefix == "latest") return TimeVariable{form, times.execution};
   return {};
 }
@@ -73,7 +89,7 @@ bool is_execution_clock(Ref node) {
 
 namespace detail {
 
-std::optional<Variable> time_value(std::string_view name, const Model& model, const Times& times, Span span) {
+std::optional<Variable> time_value(std::string_view name, Model& model, const Times& times, Span span) {
   const auto found = find_time_variable(name, model, times);
   if (!found) return {};
   if (!found->time) unresolved(span, fmt::format("Jinja needs a value for '{}'", name), "give --execution-time");
@@ -92,6 +108,11 @@ Ref Expander::time_variable(std::string_view name, Span span) {
 
   model_->uses_clock = true;
   Ref clock = build_.arena().make(Parameter{clock_parameter}, span);
+  if (found->is_range_end && !model_->range_options.allow_partials) {
+    const std::string_view end = last_whole_unit(model_->range_options.unit);
+    if (end.empty()) fail(span, "a unit of less than an hour needs a fixed end", "give --execution-time or --end");
+    clock = portable(end, {clock}, span);
+  }
   Ref value = portable(form.of_clock, {clock}, span);
   if (form.suffix == "ds") {
     clock_texts_[value] = portable("CAST(CAST(CAST(_1 AS TIMESTAMP) AS DATE) AS TIMESTAMP)", {clock}, span);

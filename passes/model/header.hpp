@@ -12,6 +12,7 @@ void set_name(Model& model, Path name);
 Path name_from_path(Arena& arena, std::string_view path);
 
 /// Reads `model.header`, which may be null, and the defaults into the model. `expander` is null if it has no macros.
-void read_header(Model& model, Arena& arena, Expander* expander, const ModelContext& context, Diagnostics& warnings);
+void read_header(Model& model, Arena& arena, Expander* expander, const ModelContext& context,
+                 Diagnostics& range_problems);
 
 }  // namespace sqlrewrite::detail

@@ -92,12 +92,18 @@ class KindReader {
   KindReader(Model& model, Arena& arena, const BlockOptions& options, Span span)
       : model_(model), history_(model.history), arena_(arena), options_(options), span_(span) {}
 
-  void read(const ModelDefaults& defaults) {
-    for (const std::string_view count : {"batch_size", "batch_concurrency", "auto_restatement_intervals"}) {
-      options_.check_count(count, 1);
+  void read(const ModelContext& context) {
+    options_.count("batch_concurrency", 1);
+    options_.count("auto_restatement_intervals", 1);
+    const std::int64_t batch_size = options_.count("batch_size", 1);
+    const std::int64_t lookback = options_.count("lookback", 0);
+    if (model_.is_incremental()) {
+      // First, since the other options may hold time variables.
+      model_.range_options.batch_size = batch_size;
+      model_.range_options.lookback = lookback;
+      model_.range = range_of(model_.range_options, context.times);
+      read_incremental(context.defaults);
     }
-    options_.check_count("lookback", 0);
-    if (model_.is_incremental()) read_incremental(defaults);
     switch (model_.kind) {
       case ModelKind::View: model_.materialized = options_.flag("materialized"); break;
       case ModelKind::Seed: read_seed(); break;
@@ -379,7 +385,7 @@ void read_renames(Model& model, const BlockOptions& options) {
   }
 }
 
-void read_kind(Model& model, Ref kind, Arena& arena, Expander* expander, const ModelDefaults& defaults) {
+void read_kind(Model& model, Ref kind, Arena& arena, Expander* expander, const ModelContext& context) {
   const auto* block = as<Block>(kind);
   const auto name = block != nullptr ? block->name.text : word_of(kind);
   if (!name) fail(kind->span, "expected a model kind, such as FULL");
@@ -387,7 +393,7 @@ void read_kind(Model& model, Ref kind, Arena& arena, Expander* expander, const M
   const BlockOptions options(arena, expander, block != nullptr ? block->properties : Refs());
   const auto& known = syntax_of(model.kind).options;
   options.check_names({known[0], known[1], known[2]}, refuse_kind_option, model.kind);
-  KindReader(model, arena, options, kind->span).read(defaults);
+  KindReader(model, arena, options, kind->span).read(context);
 }
 
 }  // namespace sqlrewrite::detail

@@ -6,7 +6,7 @@
 namespace sqlrewrite::detail {
 
 /// Sets the model's kind and all that follows from it and its options. `kind` is a Block, or a word that a macro gave.
-void read_kind(Model& model, Ref kind, Arena& arena, Expander* expander, const ModelDefaults& defaults);
+void read_kind(Model& model, Ref kind, Arena& arena, Expander* expander, const ModelContext& context);
 
 /// `renamed_columns`, which may stand in the kind or beside it.
 void read_renames(Model& model, const BlockOptions& options);

@@ -165,11 +165,13 @@ std::optional<double> BlockOptions::number(std::string_view name) const {
   return negative ? -result : result;
 }
 
-void BlockOptions::check_count(std::string_view name, int least) const {
-  const auto count = number(name);
-  if (count && (*count < least || std::floor(*count) != *count)) {
+std::int64_t BlockOptions::count(std::string_view name, int least) const {
+  const auto given = number(name);
+  if (given && (*given < least || std::floor(*given) != *given)) {
     refuse(name, fmt::format("'{}' must be a whole number, at least {}", name, least));
   }
+  constexpr double more_than_any_range = 1e12;
+  return static_cast<std::int64_t>(std::min(given.value_or(0), more_than_any_range));
 }
 
 }  // namespace sqlrewrite::detail

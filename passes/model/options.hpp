@@ -34,8 +34,8 @@ class BlockOptions {
   std::optional<Policy> policy(std::string_view name) const;
   Name column_name(std::string_view name, const Name& otherwise = {}) const;
   std::optional<double> number(std::string_view name) const;
-  /// Checks that it is a whole number of at least `least`.
-  void check_count(std::string_view name, int least) const;
+  /// A whole number of at least `least`; 0 if it is not given.
+  std::int64_t count(std::string_view name, int least) const;
 
   Ref as_column(Ref value) const;
   /// An error at the option, which must be given.

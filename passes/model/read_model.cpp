@@ -14,6 +14,16 @@
 
 namespace sqlrewrite {
 namespace detail {
+
+/// A model before its macros were expanded.
+struct ModelOrigin {
+  /// With only its file, arena, dialect and header.
+  Model unread;
+  Refs statements;
+  Ref blueprint{};
+  ModelContext context;
+};
+
 namespace {
 
 bool is_block(Ref node, std::string_view name) {
@@ -62,21 +72,26 @@ bool keeps_its_columns(Ref query) {
 /// One model of a file: its only one, or that of one blueprint.
 class ModelReader {
  public:
-  ModelReader(Model& model, Arena& arena, const ModelContext& context, Diagnostics& warnings)
-      : model_(model), arena_(arena), context_(context), warnings_(warnings) {
+  ModelReader(Model& model, Arena& arena, const ModelContext& context)
+      : model_(model), arena_(arena), context_(context) {
     if (model.file->text.find('@') != std::string::npos) expander_.emplace(arena, context, model);
   }
 
   void read(Refs statements, Ref blueprint) {
     try {
       if (blueprint != nullptr) define_blueprint(blueprint);
-      read_header(model_, arena_, expander_ ? &*expander_ : nullptr, context_, warnings_);
+      Diagnostics range_problems;
+      read_header(model_, arena_, expander_ ? &*expander_ : nullptr, context_, range_problems);
       if (!model_.enabled) return;
       if (std::any_of(statements.begin(), statements.end(), is<Jinja>)) {
         read_body(render_templates(statements));
       } else {
         read_body(statements);
       }
+      if (model_.has_range() && !range_problems.empty()) throw Failure(range_problems.front());
+      if (model_.kind == ModelKind::IncrementalByTimeRange && !model_.range.end)
+        model_.end_by_clock =
+            expander().time_variable("end_dtntz", model_.time_column != nullptr ? model_.time_column->span : Span{});
     } catch (Unresolved& failure) {
       if (!model_.opaque) model_.opaque = std::move(failure.diagnostic);
       if (model_.name.empty()) set_name(model_, name_from_path(arena_, model_.file->path));
@@ -230,7 +245,6 @@ class ModelReader {
   Model& model_;
   Arena& arena_;
   const ModelContext& context_;
-  Diagnostics& warnings_;
   std::optional<Expander> expander_;
   bool seed_inserted_ = false;
 };
@@ -261,6 +275,14 @@ std::vector<Ref> blueprints_of(Model& model, Arena& arena, const ModelContext& c
   return {items.begin(), items.end()};
 }
 
+std::shared_ptr<const ModelOrigin> origin_of(const Model& unread, Arena& arena, Refs statements, Ref blueprint,
+                                             const ModelContext& context) {
+  ModelOrigin origin{
+      unread, arena.list(statements), blueprint, {context.dialect, context.defaults, context.variables, context.times}};
+  if (std::ranges::any_of(statements, is<Jinja>)) origin.context.jinja_macros = context.jinja_macros;
+  return std::make_shared<const ModelOrigin>(std::move(origin));
+}
+
 /// The word after `name` in a header that may not parse.
 std::string_view apparent_name(std::string_view text) {
   const std::string plain = lower(text);
@@ -281,7 +303,7 @@ Result<std::vector<Model>> read_models(std::shared_ptr<const SourceFile> file, c
   if (arena == nullptr) arena = std::make_shared<Arena>();
   Diagnostics syntax_errors;
   auto result = detail::guarded(
-      [&](Diagnostics& warnings) {
+      [&](Diagnostics&) {
         Model base{.file = file, .arena = arena, .dialect = &detail::dialect_of(file->text, context)};
         Result<Script> script = parse(file->text, *base.dialect, *arena);
         if (!script) {
@@ -298,7 +320,9 @@ Result<std::vector<Model>> read_models(std::shared_ptr<const SourceFile> file, c
         std::vector<Model> models(blueprints.size(), base);
         detail::Budget of_all;
         for (std::size_t i = 0; i < models.size(); ++i) {
-          detail::ModelReader(models[i], *arena, context, warnings).read(statements, blueprints[i]);
+          detail::ModelReader(models[i], *arena, context).read(statements, blueprints[i]);
+          if (models[i].reads_range)
+            models[i].origin = detail::origin_of(base, *arena, statements, blueprints[i], context);
           if (blueprints[i] == nullptr) continue;
           models[i].header = detail::with_one_blueprint(*arena, models[i].header, blueprints[i]);
           if (models[i].query != nullptr)
@@ -310,6 +334,29 @@ Result<std::vector<Model>> read_models(std::shared_ptr<const SourceFile> file, c
   if (syntax_errors.empty()) return result;
   detail::attribute(syntax_errors, file);
   return {std::nullopt, std::move(syntax_errors)};
+}
+
+Result<Model> with_range(const Model& model, const LoadRange& range, const Catalog* catalog) {
+  const auto expand_again = [&](Diagnostics&) {
+    Model result = model.origin != nullptr ? model.origin->unread : model;
+    result.range = range;
+    if (model.origin == nullptr) return result;
+    ModelContext context = model.origin->context;
+    context.times.range = range;
+    context.catalog = catalog;
+    const auto arena = std::make_shared<Arena>();
+    result.arena = arena;
+    // This also keeps alive the trees that the new ones share.
+    result.origin = model.origin;
+    detail::ModelReader(result, *arena, context).read(model.origin->statements, model.origin->blueprint);
+    if (result.opaque) throw detail::Failure(*result.opaque);
+    if (!model.seed) return result;
+    // A seed's rows and columns come from its file, which is not read here.
+    result.query = model.query;
+    result.declared_columns = model.declared_columns;
+    return result;
+  };
+  return detail::guarded(expand_again, model.file);
 }
 
 Model broken_model(std::shared_ptr<const SourceFile> file, const ModelContext& context, Diagnostic error) {

@@ -90,16 +90,6 @@ std::vector<Ref> reads_of(const Model& model) {
   return model.reads.empty() ? tables_read(model) : std::vector<Ref>(model.reads.begin(), model.reads.end());
 }
 
-Ref canonical(Arena& arena, Ref tree, const Dialect& dialect) {
-  const auto by_key = [&](const Name& name) {
-    return name.empty() ? name : Name{arena.text(dialect.name_key(name)), true};
-  };
-  return rewrite(arena, tree, [&](Ref node) {
-    if (const auto* paren = as<Paren>(node)) return paren->operand;
-    return is<Call, Block, Property>(node) ? node : map_names(arena, node, by_key);
-  });
-}
-
 Versions::Versions(const ModelGraph& before, const ModelGraph& after, const Catalog& old_catalog,
                    const Catalog& new_catalog, const PlanOptions& options)
     : options_(options),

@@ -5,6 +5,7 @@
 #include <sqlrewrite/plan.hpp>
 
 #include "infer/model_columns.hpp"
+#include "schema/canonical.hpp"
 
 namespace sqlrewrite::detail {
 
@@ -70,8 +71,5 @@ class Versions {
   /// By old index: what was inferred for a model whose deployed table took its place.
   std::vector<GraphColumns::Shared> inferred_old_;
 };
-
-/// The tree with what does not change its meaning left out: parentheses, and the spelling of names.
-Ref canonical(Arena& arena, Ref tree, const Dialect& dialect);
 
 }  // namespace sqlrewrite::detail

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "history/engine_sql.hpp"
+#include "script/engine_sql.hpp"
 #include "text.hpp"
 
 namespace sqlrewrite::detail {

@@ -1,21 +1,16 @@
 // The run-time check: the policy over the very alterations that a load would make.
-#include <sqlrewrite/history.hpp>
-#include <sqlrewrite/infer.hpp>
 #include <sqlrewrite/table_check.hpp>
 #include <sqlrewrite/translate.hpp>
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <unordered_set>
 
-#include "facts/loading.hpp"
 #include "failure.hpp"
 #include "model/selector_argument.hpp"
 #include "schema/columns.hpp"
 #include "schema/conversion.hpp"
-#include "text.hpp"
 
 namespace sqlrewrite {
 namespace detail {
@@ -45,21 +40,24 @@ class TableChecker {
         warnings_(warnings) {}
 
   TableCheck check(std::span<const TypedColumn> selected, const CheckOptions& options) {
-    const std::vector<TypedColumn> columns = as_meant(selected);
-    const SchemaDiff diff =
-        diff_tables(table_, wanted(columns), dialect_, {model_.renamed_columns, options.in_place_only});
-    for (const ColumnChange& change : diff.changes) {
+    TableSchema schema;
+    for (const TypedColumn& column : selected)
+      schema.columns.push_back({.name = column.name, .type = column.type, .unchanged = !column.type.known()});
+    policy_ = policy_of(model_, options.overrides);
+    TableRuling ruling =
+        rule_on_columns(model_, table_, std::move(schema), dialect_, {options.old, policy_, options.in_place_only});
+    for (const Consequence& obstacle : ruling.obstacles)
+      refuse(fmt::format("{}: {}", model_.label, obstacle.text), obstacle.hint);
+    if (result_.refused) return std::move(result_);
+    for (const ColumnChange& change : ruling.diff.changes) {
       if (change.action == ChangeAction::Rename)
         old_names_.emplace(dialect_.name_key(change.column), change.other_name);
-      if (change.action == ChangeAction::Add && managed_.contains(dialect_.name_key(change.column))) {
-        refuse(fmt::format("{} has no column {}, which its history needs", model_.label, change.column.text),
-               "if it has another name, state that in renamed_columns; else add it, or drop the table to start anew");
-        return std::move(result_);
-      }
     }
-    policy_ = policy_of(model_, options.overrides);
-    result_.ruling = apply_policy(diff.changes, policy_);
-    keep_what_dbt_keeps();
+    const ColumnIndex wanted = index_columns(ruling.wanted.columns, dialect_);
+    std::vector<TypedColumn> columns;
+    for (const TypedColumn& column : selected)
+      columns.push_back({column.name, ruling.wanted.columns[wanted.at(dialect_.name_key(column.name))].type});
+    result_.ruling = std::move(ruling.columns);
     refuse_by_policy();
     refuse_blocked();
     if (result_.refused) return std::move(result_);
@@ -75,79 +73,6 @@ class TableChecker {
   }
 
  private:
-  /// An engine gives `NULL AS fax` some type, and may size a text by the literal in it. Neither is a wish to retype
-  /// a stored column.
-  std::vector<TypedColumn> as_meant(std::span<const TypedColumn> selected) const {
-    std::vector<TypedColumn> columns(selected.begin(), selected.end());
-    if (model_.query == nullptr) return columns;
-    const InferredColumns inferred = infer_columns(model_.query, dialect_);
-    const ColumnIndex index = index_columns(inferred.columns, dialect_);
-    const ColumnIndex stored = index_columns(table_.columns, dialect_);
-    for (TypedColumn& column : columns) {
-      const std::string key = dialect_.name_key(column.name);
-      if (!index.contains(key) || !stored.contains(key) || !table_.columns[stored.at(key)].type.known()) continue;
-      const InferredColumn& found = inferred.columns[index.at(key)];
-      const auto* alias = as<Alias>(found.item);
-      const auto* literal = alias != nullptr ? as<Literal>(alias->value) : nullptr;
-      if (found.type.kind == TypeKind::Null || (literal != nullptr && literal->kind == LiteralKind::Null)) {
-        column.type = {TypeKind::Null};
-        continue;
-      }
-      const DataType& kept = table_.columns[stored.at(key)].type;
-      const auto fits = [&](const DataType& from, const DataType& to) {
-        return judge_all_values(from, to, dialect_).fate <= ValueFate::Lossless;
-      };
-      const DataType meant = found.type.known() || alias == nullptr ? found.type : text_cast_to(alias->value);
-      const bool is_sized_by_content = family_of(column.type.kind) == family_of(meant.kind) &&
-                                       !is_nested(column.type.kind) && fits(column.type, meant);
-      if (!is_sized_by_content || fits(kept, column.type) || !fits(kept, meant)) continue;
-      column.type = family_of(kept.kind) == family_of(column.type.kind) && fits(column.type, kept) ? kept : meant;
-    }
-    return columns;
-  }
-
-  /// The engine's unlimited text, if the value is a cast to text with no length; else Unknown.
-  DataType text_cast_to(Ref value) const {
-    const auto* cast = as<Cast>(value);
-    const DataType type = resolve_cast_type(cast != nullptr ? cast->type : nullptr, dialect_);
-    return is_text(type.kind) && !type.size ? make_type(TypeKind::Text, dialect_) : DataType{};
-  }
-
-  /// The type that the table would keep for the column. One that already has the very type is of another format.
-  DataType as_stored(const TypedColumn& column) const {
-    const auto stored_type = dialect_.loading().stored_type;
-    const auto has_it = [&](const TableColumn& stored) { return stored.type == column.type; };
-    return stored_type == nullptr || std::ranges::any_of(table_.columns, has_it) ? column.type
-                                                                                 : stored_type(column.type);
-  }
-
-  TableSchema wanted(std::span<const TypedColumn> columns) {
-    TableSchema schema;
-    for (const TypedColumn& column : columns) {
-      schema.columns.push_back({.name = column.name, .type = as_stored(column), .unchanged = !column.type.known()});
-    }
-    if (!model_.is_history()) return schema;
-    const std::vector<TypedColumn> managed = unwrap(managed_columns(model_), warnings_);
-    const ColumnIndex own = index_columns(columns, dialect_);
-    for (const TypedColumn& column : managed) {
-      if (own.contains(dialect_.name_key(column.name))) continue;
-      managed_.emplace(dialect_.name_key(column.name), schema.columns.size());
-      schema.columns.push_back({.name = column.name, .unchanged = true});
-    }
-    return schema;
-  }
-
-  /// dbt drops or narrows a column only under `sync_all_columns`.
-  void keep_what_dbt_keeps() {
-    const std::string_view mode = model_.dbt_on_schema_change;
-    if (mode.empty() || mode == "sync_all_columns") return;
-    Ruling& ruling = result_.ruling;
-    const auto destructive = [](const ColumnChange& change) { return change.destructive(); };
-    std::copy_if(ruling.applied.begin(), ruling.applied.end(), std::back_inserter(ruling.ignored), destructive);
-    std::erase_if(ruling.applied, destructive);
-    std::erase_if(ruling.warned, destructive);
-  }
-
   void refuse_by_policy() {
     for (const bool destructive : {true, false}) {
       std::string lines;
@@ -309,7 +234,6 @@ class TableChecker {
   const QueryRunner& run_;
   Diagnostics& warnings_;
   ChangePolicy policy_;
-  ColumnIndex managed_;
   std::unordered_map<std::string, OwnedName> old_names_;
   std::string examples_;
   TableCheck result_;
@@ -324,40 +248,6 @@ Result<TableCheck> check_table(Arena& arena, const Model& model, const TableSche
   return detail::guarded([&](Diagnostics& warnings) {
     return detail::TableChecker(arena, model, table, run, warnings).check(columns, options);
   });
-}
-
-std::optional<Diagnostic> check_replacement(const Model& model, std::span<const TypedColumn> table,
-                                            std::span<const TypedColumn> columns, const PolicyOverrides& overrides) {
-  // The old model is gone, and its names for the two columns with it: any pair like `valid_from`, `valid_to` counts.
-  constexpr std::array<std::array<std::string_view, 2>, 7> endings{{{"valid_from", "valid_to"},
-                                                                    {"valid_from", "valid_until"},
-                                                                    {"validfrom", "validto"},
-                                                                    {"effective_from", "effective_to"},
-                                                                    {"valid_start", "valid_end"},
-                                                                    {"__start_at", "__end_at"},
-                                                                    {"sys_start", "sys_end"}}};
-  const auto with_ending = [](std::span<const TypedColumn> list, std::string_view ending) {
-    const auto found = std::find_if(list.begin(), list.end(), [&](const TypedColumn& column) {
-      return detail::lower(column.name.text).find(ending) != std::string::npos;
-    });
-    return found != list.end() ? &*found : nullptr;
-  };
-  if (overrides.allow_destructive || model.is_history()) return {};
-  for (const auto& [start, end] : endings) {
-    const TypedColumn* from = with_ending(table, start);
-    const TypedColumn* to = with_ending(table, end);
-    if (from == nullptr || to == nullptr || with_ending(columns, start) != nullptr ||
-        with_ending(columns, end) != nullptr) {
-      continue;
-    }
-    return Diagnostic{Severity::Error,
-                      fmt::format("{} holds a history ({}, {}), which a {} model would replace", model.label,
-                                  from->name.text, to->name.text, to_string(model.kind)),
-                      {},
-                      fmt::format("to give up the history, pass --allow-destructive-model {}",
-                                  detail::selector_argument(model.label))};
-  }
-  return {};
 }
 
 }  // namespace sqlrewrite

@@ -8,7 +8,7 @@
 
 #include <algorithm>
 
-#include "history/engine_sql.hpp"
+#include "script/engine_sql.hpp"
 #include "support/jsonl.hpp"
 #include "text.hpp"
 

@@ -7,7 +7,7 @@
 #include "commands/commands.hpp"
 #include "failure.hpp"
 #include "run/build.hpp"
-#include "run/session.hpp"
+#include "run/stored_object.hpp"
 
 namespace sqlrewrite::tool {
 namespace {

@@ -22,6 +22,7 @@ ExitCode audit_command(const Options& options, Console& console);
 ExitCode columns_command(const Options& options, Console& console);
 ExitCode diff_command(const Options& options, Console& console);
 ExitCode format_command(const Options& options, Console& console);
+ExitCode log_command(const Options& options, Console& console);
 ExitCode parse_command(const Options& options, Console& console);
 ExitCode plan_command(const Options& options, Console& console);
 ExitCode query_command(const Options& options, Console& console);

@@ -1,8 +1,6 @@
 // A look at a database, for those who have no client for it at hand.
-#include <algorithm>
-
 #include "cli/json_writer.hpp"
-#include "cli/printable.hpp"
+#include "cli/table.hpp"
 #include "commands/commands.hpp"
 #include "db/connection.hpp"
 #include "io/file.hpp"
@@ -22,20 +20,12 @@ std::string rows_as_json(const QueryResult& result) {
 }
 
 std::string rows_as_table(const QueryResult& result) {
-  std::vector<std::string> lines(result.rows.size() + 2);
-  for (std::size_t column = 0; column < result.columns.size(); ++column) {
-    std::vector<std::string> cells{printable(result.columns[column]), ""};
-    for (const Row& row : result.rows) cells.push_back(printable(row[column].value_or("NULL")));
-    const std::size_t width = character_count(std::ranges::max(cells, {}, character_count));
-    cells[1].assign(width, '-');
-    const bool is_last = column + 1 == result.columns.size();
-    for (std::size_t i = 0; i < lines.size(); ++i) {
-      lines[i] += cells[i] + (is_last ? "\n" : std::string(width - character_count(cells[i]) + 2, ' '));
-    }
+  std::vector<std::vector<std::string>> rows;
+  for (const Row& row : result.rows) {
+    rows.emplace_back();
+    for (const Cell& cell : row) rows.back().push_back(cell.value_or("NULL"));
   }
-  std::string table;
-  for (const std::string& line : lines) table += line;
-  return table;
+  return terminal_table(result.columns, rows);
 }
 
 }  // namespace

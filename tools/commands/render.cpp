@@ -3,6 +3,7 @@
 #include "cli/json_writer.hpp"
 #include "cli/parallel.hpp"
 #include "commands/commands.hpp"
+#include "load/model_load.hpp"
 #include "run/build.hpp"
 
 namespace sqlrewrite::tool {
@@ -14,11 +15,28 @@ struct Rendered {
   ExitCode code = ExitCode::Done;
 };
 
-Rendered render_model(const BuildItem& item, Load load, Layout layout) {
+/// A model's range as its `batch_size` cuts it up.
+std::vector<LoadRange> batches_of(const Model& model) {
+  constexpr std::size_t most_batches = 10'000;
+  detail::check_batches(model, model.range);
+  std::vector<LoadRange> batches{model.range};
+  while (const auto rest = model.has_range() ? split_off_batch(batches.back(), model.range_options) : std::nullopt) {
+    batches.push_back(*rest);
+    if (batches.size() <= most_batches) continue;
+    throw detail::Failure(
+        about(model, Severity::Error,
+              fmt::format("the range of {} exceeds the limit of {} batches", model.label, most_batches),
+              "pass a later --start, or use `run`"));
+  }
+  return batches;
+}
+
+Rendered render_model(const Build& build, ModelGraph::Index index, Load load, Layout layout) {
+  const BuildItem& item = build.items()[index];
   const Model& model = item.model;
   if (!item.is_loaded()) return {};
   if (!item.inferred.errors.empty()) return {{}, item.inferred.errors, ExitCode::BadInput};
-  if (const auto refusal = check_restatement(model, load)) return {{}, {*refusal}, ExitCode::Refused};
+  load.overrides = item.overrides;
   if (item.inferred.complete()) {
     load.columns = item.inferred.typed();
   } else if (model.is_incremental() && model.declared_columns.empty()) {
@@ -30,10 +48,22 @@ Rendered render_model(const BuildItem& item, Load load, Layout layout) {
               model.file}},
             ExitCode::BadInput};
   }
-  Arena arena;
-  const Result<std::vector<Step>> steps = load_model(arena, model, load);
-  if (!steps) return {{}, steps.diagnostics, ExitCode::BadInput};
-  return {print_script(*steps, *model.dialect, layout), steps.diagnostics};
+  Rendered rendered;
+  try {
+    for (const LoadRange& range : batches_of(model)) {
+      // An EMBEDDED model in it was expanded for its own range.
+      const Model batch = range.end ? build.for_range(index, range) : model;
+      Arena arena;
+      rendered.findings.clear();
+      std::ranges::move(print_script(detail::whole_load(arena, batch, load, rendered.findings), *model.dialect, layout),
+                        std::back_inserter(rendered.statements));
+    }
+  } catch (detail::Failure& failure) {
+    rendered.code = dynamic_cast<const detail::Refusal*>(&failure) != nullptr ? ExitCode::Refused : ExitCode::BadInput;
+    rendered.findings.push_back(std::move(failure.diagnostic));
+  }
+  detail::attribute(rendered.findings, model.file);
+  return rendered;
 }
 
 void print_rendered_text(const Build& build, const std::vector<Rendered>& scripts, Console& console) {
@@ -68,7 +98,7 @@ ExitCode render_command(const Options& options, Console& console) {
 
   const bool as_json = options.format == OutputFormat::Json;
   const std::vector<Rendered> scripts = parallel_map(build.order().size(), options.jobs, [&](std::size_t i) {
-    return render_model(build.items()[build.order()[i]], load, as_json ? Layout::Compact : Layout::Pretty);
+    return render_model(build, build.order()[i], load, as_json ? Layout::Compact : Layout::Pretty);
   });
   ExitCode code = ExitCode::Done;
   for (const Rendered& script : scripts) {

@@ -5,8 +5,9 @@
 #include <algorithm>
 
 #include "commands/commands.hpp"
-#include "run/run_database.hpp"
-#include "run/run_report.hpp"
+#include "load/model_load.hpp"
+#include "run/project_run.hpp"
+#include "run/stored_object.hpp"
 
 namespace sqlrewrite::tool {
 namespace {
@@ -18,89 +19,31 @@ bool scripts_are_sound(const Build& build, const RunSettings& settings, Console&
   for (const ModelGraph::Index i : build.order()) {
     const BuildItem& item = build.items()[i];
     restates = restates || item.model.is_history();
-    if (!item.is_loaded() || !item.inferred.complete() || check_restatement(item.model, settings.load)) continue;
+    if (!item.is_loaded() || !item.inferred.complete()) continue;
     Load load = settings.load;
     load.columns = item.inferred.typed();
+    load.stored.kind = reads_itself(item.model) ? Stored::Unknown : Stored::Nothing;
     Arena arena;
-    const Result<std::vector<Step>> steps = load_model(arena, item.model, load);
-    if (!steps) console.report(steps.diagnostics);
-    sound = sound && steps;
+    Diagnostics warnings;
+    detail::TableScript script(Quoter(arena, build.target()), item.model.name, item.model.label, warnings);
+    try {
+      detail::prepare_load(script, item.model, warnings);
+      detail::write_load(script, item.model, load, warnings);
+      detail::finish_load(script, item.model, warnings);
+    } catch (const detail::Refusal&) {
+      // That stops this model alone, in its turn.
+      continue;
+    } catch (detail::Failure& failure) {
+      if (failure.diagnostic.file == nullptr) failure.diagnostic.file = item.model.file;
+      console.report(failure.diagnostic);
+      sound = false;
+    }
   }
   if (settings.load.restate_from && !restates)
     detail::fail({}, "--restate-from is for history models with `replay true`, and none is selected",
                  "other kinds load a range again with --start and --end");
   return sound;
 }
-
-class ProjectRun {
- public:
-  ProjectRun(RunDatabase& database, const Build& build, RunSettings settings)
-      : database_(database),
-        build_(build),
-        settings_(std::move(settings)),
-        stopped_by_(build.items().size()),
-        pending_(build.items().size()) {}
-
-  ExitCode run(RunReport& report, Console& console) {
-    ExitCode code = ExitCode::Done;
-    std::size_t started = 0;
-    for (const ModelGraph::Index i : build_.graph().order()) {
-      const BuildItem& item = build_.items()[i];
-      inherit(i);
-      if (!item.selected || item.stores_nothing()) continue;
-      console.progress(fmt::format("[{}/{}] {}", ++started, build_.order().size(), item.model.label));
-      const RunOutcome outcome = outcome_of(i);
-      report.add(item.model, outcome);
-      code = std::max(code, outcome.code);
-      disconnected_ = disconnected_ || outcome.disconnected;
-      if (outcome.code != ExitCode::Done) stopped_by_[i] = &item.model;
-      pending_[i] = settings_.dry_run && item.is_loaded();
-    }
-    report.finish();
-    return code;
-  }
-
- private:
-  /// What happened to its ancestors reaches a model also through those that are not selected.
-  void inherit(ModelGraph::Index model) {
-    for (const ModelGraph::Index parent : build_.graph().parents(model)) {
-      if (stopped_by_[model] == nullptr) stopped_by_[model] = stopped_by_[parent];
-      pending_[model] = pending_[model] || pending_[parent];
-    }
-  }
-
-  RunOutcome outcome_of(ModelGraph::Index i) {
-    const Model& model = build_.items()[i].model;
-    if (disconnected_) return {.status = RunStatus::Skipped, .reason = "the connection was lost"};
-    if (stopped_by_[i] != nullptr)
-      return {.status = RunStatus::Skipped, .reason = fmt::format("it depends on {}", stopped_by_[i]->label)};
-    if (model.opaque) {
-      // Another tool builds it, such as the one that runs its Python.
-      if (database_.connection().find_table(model.name))
-        return {.status = RunStatus::Skipped, .reason = "it cannot be read, and its table is used as it is"};
-      return {.status = RunStatus::Skipped,
-              .code = ExitCode::BadInput,
-              .reason = "it cannot be read, and the database does not have it"};
-    }
-    settings_.inputs_pending = pending_[i];
-    if (!database_.exists() && !settings_.dry_run) {
-      RunSettings rehearsal = settings_;
-      rehearsal.dry_run = true;
-      RunOutcome outcome = run_model(database_.connection(), build_, i, rehearsal);
-      if (outcome.code != ExitCode::Done) return outcome;
-      database_.create();
-    }
-    return run_model(database_.connection(), build_, i, settings_);
-  }
-
-  RunDatabase& database_;
-  const Build& build_;
-  RunSettings settings_;
-  /// For each model, the one among it and its ancestors that was not loaded.
-  std::vector<const Model*> stopped_by_;
-  std::vector<bool> pending_;
-  bool disconnected_ = false;
-};
 
 }  // namespace
 
@@ -127,7 +70,7 @@ ExitCode run_command(const Options& options, Console& console) {
   if (!build.report(console) || !scripts_are_sound(build, settings, console)) return ExitCode::BadInput;
 
   RunReport report(console, options.format, options.dry_run);
-  return ProjectRun(database, build, settings).run(report, console);
+  return run_project(database, build, settings, report, console);
 }
 
 }  // namespace sqlrewrite::tool

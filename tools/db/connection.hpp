@@ -22,6 +22,7 @@ struct DatabaseError : std::runtime_error {
     Conflict,     ///< Another writer got there first, or a deadlock: a retry may succeed.
     Unavailable,  ///< No driver, no server, or the connection was lost.
     Missing,      ///< The database's file does not exist, and `Access::ReadOnly` does not create it.
+    LockTimeout,
   };
   Kind kind;
   explicit DatabaseError(const std::string& message, Kind cause = Kind::Statement)

@@ -11,6 +11,8 @@
 
 #include "cli/parallel.hpp"
 #include "cli/printable.hpp"
+#include "run/load_record.hpp"
+#include "text.hpp"
 
 namespace sqlrewrite::tool {
 namespace {
@@ -73,7 +75,11 @@ std::optional<Inputs> read_build_input(const Options& options, const Dialect* ta
 }
 
 Build::Build(Inputs input, const Dialect* target, const Options& options, const TableLookup& lookup)
-    : input_(std::move(input)), graph_(input_.project.models), target_(target) {
+    : input_(std::move(input)),
+      graph_(input_.project.models),
+      target_(target),
+      start_(instant_of("--start", options.start)),
+      end_(instant_of("--end", options.end, DayEdge::End)) {
   select(options);
   if (lookup) look_up_tables(lookup);
   retarget_models(options.jobs);
@@ -85,8 +91,9 @@ void Build::select(const Options& options) {
   const std::vector<bool> selected = input_.selected(graph_, options.selectors);
   const std::vector<bool> destructive = matching(graph_, options.allow_destructive_models);
   const std::vector<bool> additive = matching(graph_, options.allow_additive_models);
+  const std::vector<bool> through_view = matching(graph_, options.through_views);
   for (std::size_t i = 0; i < graph_.models().size(); ++i) {
-    items_.push_back({graph_.models()[i], selected[i], {destructive[i], additive[i]}});
+    items_.push_back({graph_.models()[i], selected[i], {destructive[i], additive[i]}, through_view[i]});
   }
   for (const std::vector<ModelGraph::Index>& cycle : graph_.cycles()) {
     const auto first =
@@ -127,13 +134,13 @@ void Build::look_up_tables(const TableLookup& lookup) {
 }
 
 void Build::retarget_models(unsigned jobs) {
-  Catalog catalog;
-  if (std::any_of(items_.begin(), items_.end(), [&](const BuildItem& item) { return item.model.dialect != target_; })) {
-    catalog = with_models(input_.catalog, graph_, on_threads(jobs));
-  }
+  const auto looks_at_tables = [&](const BuildItem& item) {
+    return item.model.dialect != target_ || (item.model.expanded_from_catalog && item.model.reads_range);
+  };
+  if (std::ranges::any_of(items_, looks_at_tables)) catalog_ = with_models(input_.catalog, graph_, on_threads(jobs));
   parallel_for(items_.size(), jobs, [&](std::size_t i) {
     BuildItem& item = items_[i];
-    Result<Model> model = retarget(item.model, *target_, &catalog);
+    Result<Model> model = retarget(item.model, *target_, &catalog_);
     append(item.findings, model.diagnostics);
     if (model) {
       item.model = std::move(*model);
@@ -146,7 +153,15 @@ void Build::retarget_models(unsigned jobs) {
   std::unordered_map<std::string, const Model*> writers;
   for (const ModelGraph::Index i : order_) {
     const Model& model = items_[i].model;
-    const auto [other, is_new] = writers.emplace(model_id(model.name, *target_), &model);
+    std::vector<Name> name(model.name.begin(), model.name.end());
+    for (Name& part : name) {
+      if (target_->loading().cuts_long_names)
+        part.text = detail::leading_bytes(part.text, target_->loading().max_name_length);
+    }
+    if (!name.empty() && detail::equal_ignoring_case(name.back().text, record_table_name))
+      items_[i].findings.push_back(
+          about(model, Severity::Error, fmt::format("{} is the name of the record of loads", record_table_name)));
+    const auto [other, is_new] = writers.emplace(model_id(name, *target_), &model);
     if (is_new || model.opaque) continue;
     items_[i].findings.push_back(
         about(model, Severity::Error,
@@ -184,6 +199,25 @@ void Build::embed_models() {
       }
     }
   }
+}
+
+Model Build::for_range(ModelGraph::Index model, const LoadRange& range) const {
+  Diagnostics repeated;
+  std::unordered_map<ModelGraph::Index, Model> expanded;
+  const std::function<Model(ModelGraph::Index)> expand = [&](ModelGraph::Index i) {
+    if (!items_[i].model.reads_range) return items_[i].model;
+    if (const auto found = expanded.find(i); found != expanded.end()) return found->second;
+    const Model own = detail::unwrap(with_range(graph_.models()[i], range, &catalog_), repeated);
+    Model whole = detail::unwrap(retarget(own, *target_, &catalog_), repeated);
+    for (const ModelGraph::Index parent : graph_.parents(i)) {
+      if (items_[parent].model.kind == ModelKind::Embedded)
+        whole = detail::unwrap(embed(whole, expand(parent)), repeated);
+    }
+    return expanded.emplace(i, std::move(whole)).first->second;
+  };
+  Model result = expand(model);
+  result.range = range;
+  return result;
 }
 
 void Build::infer_queries(unsigned jobs) {

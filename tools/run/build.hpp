@@ -22,6 +22,7 @@ struct BuildItem {
   Model model;
   bool selected = false;
   PolicyOverrides overrides;
+  bool through_view = false;
   /// Of its query; only for a model that is to be loaded.
   InferredColumns inferred;
   Diagnostics findings;
@@ -48,6 +49,11 @@ class Build {
   /// The selected models that store something, each after those that it reads.
   const std::vector<ModelGraph::Index>& order() const { return order_; }
 
+  /// `--start` and `--end`, at this execution time.
+  Times times(Instant execution) const { return {execution, start_, end_}; }
+  /// An item's model as it is for another range. What fails in it is a `detail::Failure`.
+  Model for_range(ModelGraph::Index model, const LoadRange& range) const;
+
   /// Reports the findings of the selected models. False if one is an error, or if no model can be loaded.
   bool report(Console& console) const;
 
@@ -61,6 +67,10 @@ class Build {
   Inputs input_;
   ModelGraph graph_;
   const Dialect* target_;
+  std::optional<Instant> start_;
+  std::optional<Instant> end_;
+  /// With the models in their own dialects, where translating or expanding one needs that.
+  Catalog catalog_;
   std::vector<BuildItem> items_;
   std::vector<ModelGraph::Index> order_;
 };

@@ -10,30 +10,54 @@
 namespace sqlrewrite::tool {
 namespace {
 
-constexpr std::array<std::string_view, 5> status_words{"loaded", "checked", "refused", "failed", "skipped"};
+constexpr std::array<std::string_view, 6> status_words{"loaded",  "up to date", "checked",
+                                                       "refused", "failed",     "skipped"};
 
 std::string_view status_word(RunStatus status) { return status_words.at(static_cast<std::size_t>(status)); }
 
-/// "2 opened, 1 closed, 40 unchanged". The rarer counts appear only when they are not zero.
-std::string describe_counts(const Counts& counts) {
+/// "2 opened, 1 closed, 40 unchanged" for a history, whose rarer counts appear only when they are not zero.
+std::string describe_counts(const Model& model, const RunOutcome& outcome) {
+  if (!outcome.rows) return {};
+  const RowCounts& rows = *outcome.rows;
+  if (!model.is_history() || outcome.counts.empty())
+    return fmt::format("{} inserted, {} replaced, {} deleted", rows.inserted, rows.replaced, rows.deleted);
   std::string text;
-  for (const auto& [name, count] : counts) {
+  for (const auto& [name, count] : outcome.counts) {
     if (count == 0 && (name == "updated" || name == "stale" || name == "skipped")) continue;
-    text += fmt::format("{}{} {}", text.empty() ? "" : ", ", count, count == 1 && name == "rows" ? "row" : name);
+    text += fmt::format("{}{} {}", text.empty() ? "" : ", ", count, name);
   }
-  return text;
+  return rows.deleted > 0 ? fmt::format("{}, {} deleted", text, rows.deleted) : text;
+}
+
+/// " (2024-01-01 to 2024-01-31)", with times where it is no whole days.
+std::string describe_range(const RunOutcome& outcome) {
+  if (!outcome.range) return {};
+  const Instant start = outcome.range->start;
+  const Instant after{outcome.range->end->microseconds + 1};
+  const bool in_days = unit_start(start, TimeUnit::Day) == start && unit_start(after, TimeUnit::Day) == after;
+  const auto text = [&](Instant time) { return *format_instant(time, in_days ? "%F" : "%F %T"); };
+  return fmt::format(" ({} to {}{})", text(start), text(*outcome.range->end),
+                     outcome.loads > 1 ? fmt::format(", in {} batches", outcome.loads) : "");
 }
 
 std::string summary(const Model& model, const RunOutcome& outcome) {
-  const std::string counts = describe_counts(outcome.counts);
+  const std::string counts = describe_counts(model, outcome);
+  const std::string range = describe_range(outcome);
+  const bool drops_table = outcome.rows && outcome.rows->deleted > 0;
   switch (outcome.status) {
-    case RunStatus::Loaded: return model.kind == ModelKind::View ? "view" : counts.empty() ? "loaded" : counts;
-    case RunStatus::Checked: return counts.empty() ? "would be loaded" : "would be loaded: " + counts;
+    case RunStatus::Loaded:
+      if (model.kind != ModelKind::View) return counts + range;
+      return drops_table ? fmt::format("view, {} deleted{}", outcome.rows->deleted, range) : "view" + range;
+    case RunStatus::UpToDate: return "up to date";
+    case RunStatus::Checked: return fmt::format("would be loaded{}{}{}", counts.empty() ? "" : ": ", counts, range);
     case RunStatus::Skipped: return "skipped: " + outcome.reason;
-    case RunStatus::Refused: return "refused, nothing changed";
+    case RunStatus::Refused:
     case RunStatus::Failed: break;
   }
-  return "failed";
+  const bool refused = outcome.status == RunStatus::Refused;
+  if (outcome.loads == 0) return refused ? "refused, nothing changed" : "failed";
+  return fmt::format("{} after {}{}", refused ? "refused" : "failed", counts.empty() ? "its first batches" : counts,
+                     range);
 }
 
 }  // namespace
@@ -68,6 +92,12 @@ void RunReport::add_json(const Model& model, const RunOutcome& outcome) {
   json_.begin_object().key("name").string(model.label).key("kind").string(to_string(model.kind));
   json_.key("status").string(status_word(outcome.status));
   for (const auto& [name, count] : outcome.counts) json_.key(name).number(count);
+  if (outcome.rows) {
+    json_.key("inserted").number(outcome.rows->inserted).key("replaced").number(outcome.rows->replaced);
+    json_.key("deleted").number(outcome.rows->deleted);
+  }
+  if (outcome.range)
+    json_.key("start").string(to_string(outcome.range->start)).key("end").string(to_string(*outcome.range->end));
   if (!outcome.reason.empty()) json_.key("reason").string(outcome.reason);
   if (!outcome.offenders.empty()) json_.key("offenders").strings(outcome.offenders);
   if (outcome.code == ExitCode::Done && !outcome.changes.empty()) json_.key("changes").strings(outcome.changes);

@@ -1,13 +1,11 @@
 #include "run/session.hpp"
 
 #include <sqlrewrite/print.hpp>
-#include <sqlrewrite/type_change.hpp>
 #include <text.hpp>
 
 #include <charconv>
 
-#include "facts/loading.hpp"
-#include "schema/definitions.hpp"
+#include "cli/printable.hpp"
 
 namespace sqlrewrite::tool {
 namespace {
@@ -24,9 +22,16 @@ std::vector<std::string> describe_rows(const QueryResult& result) {
 
 }  // namespace
 
-Session::~Session() {
-  if (in_transaction_) clean_up_.insert(clean_up_.begin(), "ROLLBACK");
-  for (const std::string& statement : clean_up_) {
+std::string offender_lines(std::span<const std::string> offenders) {
+  std::string lines;
+  for (const std::string& row : offenders) lines += "\n  " + printable(row);
+  return lines;
+}
+
+void Session::abandon() {
+  holds_ = false;
+  if (std::exchange(in_transaction_, false)) clean_up_.insert(clean_up_.begin(), "ROLLBACK");
+  for (const std::string& statement : std::exchange(clean_up_, {})) {
     try {
       connection_->execute(statement);
     } catch (...) {
@@ -36,37 +41,39 @@ Session::~Session() {
   }
 }
 
-void Session::execute(std::span<const Step> steps) {
-  for (auto step = steps.begin(); step != steps.end(); ++step) {
-    try {
-      execute(*step);
-    } catch (...) {
-      for (++step; step != steps.end(); ++step) {
-        if (step->role == Role::CleanUp) clean_up_.push_back(print(step->statement, connection_->dialect()));
-      }
-      throw;
-    }
-  }
+Counts Session::execute(detail::TableScript& script) {
+  clean_up_.clear();
+  for (const Ref statement : script.clean_up()) clean_up_.push_back(print(statement, connection_->dialect()));
+  Counts counts;
+  for (const Step& step : script.take()) execute(step, counts);
+  if (script.is_closed()) clean_up_.clear();
+  return counts;
 }
 
 QueryResult Session::execute(Ref statement) {
+  const auto* transaction = as<Transaction>(statement);
+  if (transaction != nullptr && holds_) return {};
   QueryResult result = connection_->execute(print(statement, connection_->dialect()));
-  if (const auto* transaction = as<Transaction>(statement))
-    in_transaction_ = transaction->step == TransactionStep::Begin;
+  if (transaction != nullptr) in_transaction_ = transaction->step == TransactionStep::Begin;
   return result;
 }
 
-void Session::execute(const Step& step) {
-  if (step.role == Role::Guard && step.offenders != nullptr) {
-    const QueryResult found = execute(step.offenders);
-    if (!found.rows.empty()) throw GuardRefusal(step.message, describe_rows(found));
+void Session::execute(const Step& step, Counts& counts) {
+  if (step.offenders != nullptr) {
+    std::vector<std::string> found = describe_rows(execute(step.offenders));
+    if (!found.empty() && step.role == Role::Guard) throw GuardRefusal(step, std::move(found));
+    if (!found.empty()) warn_({Severity::Warning, std::string(step.message) + offender_lines(found)});
     // The guard itself would only look again, unless later statements read its verdict.
-    if (!connection_->dialect().loading().continues_after_error) return;
+    if (!is<Insert>(step.statement)) return;
   }
-  if (is<CreateSchema>(step.statement)) {
-    // IF NOT EXISTS needs the right to create a schema even if it exists. One that is missing stops the next statement.
-    const auto failure = attempt(step.statement);
-    if (failure && failure->kind != DatabaseError::Kind::Statement) throw DatabaseError(*failure);
+  if (is<CreateSchema>(step.statement) && !in_transaction_) {
+    try {
+      execute(step.statement);
+    } catch (const DatabaseError& error) {
+      // IF NOT EXISTS needs the right to create a schema even if it exists. One that is missing stops the next
+      // statement.
+      if (error.kind != DatabaseError::Kind::Statement) throw;
+    }
     return;
   }
   const QueryResult result = execute(step.statement);
@@ -75,31 +82,22 @@ void Session::execute(const Step& step) {
     const std::string digits = result.rows[0][i].value_or("0");
     std::int64_t count = 0;
     std::from_chars(digits.data(), digits.data() + digits.size(), count);
-    counts_.emplace_back(detail::lower(result.columns[i]), count);
+    counts.emplace_back(detail::lower(result.columns[i]), count);
   }
 }
 
-std::optional<DatabaseError> Session::attempt(Ref statement) {
-  const bool saves = in_transaction_ && connection_->dialect().loading().savepoints;
-  if (saves) connection_->execute("SAVEPOINT attempt");
+std::optional<DatabaseError> Session::attempt(std::span<const std::string> statements) {
+  std::optional<DatabaseError> failure;
+  connection_->execute("SAVEPOINT attempt");
   try {
-    execute(statement);
+    for (const std::string& statement : statements) connection_->execute(statement);
   } catch (const DatabaseError& error) {
-    if (in_transaction_ && !saves) throw;
-    if (saves) connection_->execute("ROLLBACK TO SAVEPOINT attempt");
-    return error;
+    if (error.kind != DatabaseError::Kind::Statement) throw;
+    connection_->execute("ROLLBACK TO SAVEPOINT attempt");
+    failure = error;
   }
-  if (saves) connection_->execute("RELEASE SAVEPOINT attempt");
-  return std::nullopt;
-}
-
-std::vector<TypedColumn> typed_columns(std::span<const DatabaseColumn> columns, const Dialect& dialect) {
-  std::vector<TypedColumn> typed;
-  for (const DatabaseColumn& column : columns) {
-    typed.push_back({catalog_name(column.name, dialect),
-                     column.type.empty() ? DataType{} : read_type(column.type, dialect).value.value_or(DataType{})});
-  }
-  return typed;
+  connection_->execute("RELEASE SAVEPOINT attempt");
+  return failure;
 }
 
 }  // namespace sqlrewrite::tool

@@ -1,10 +1,8 @@
-// Executes the steps of one model's load, and undoes them if they do not all succeed.
+// Executes scripts, and undoes one that does not reach its end.
 #pragma once
 
-#include <sqlrewrite/data_type.hpp>
-#include <sqlrewrite/step.hpp>
-
 #include "db/connection.hpp"
+#include "script/table_script.hpp"
 
 namespace sqlrewrite::tool {
 
@@ -12,40 +10,47 @@ namespace sqlrewrite::tool {
 struct GuardRefusal : std::runtime_error {
   /// Up to five, each as `id = 1, region = eu`.
   std::vector<std::string> offenders;
-  GuardRefusal(std::string_view message, std::vector<std::string> rows)
-      : std::runtime_error(std::string(message)), offenders(std::move(rows)) {}
+  Effect effect;
+  GuardRefusal(const Step& guard, std::vector<std::string> rows)
+      : std::runtime_error(std::string(guard.message)), offenders(std::move(rows)), effect(guard.effect) {}
 };
 
 using Counts = std::vector<std::pair<std::string, std::int64_t>>;
 
 class Session {
  public:
-  explicit Session(Connection& connection) : connection_(&connection) {}
+  /// `warn` gets what the Count steps warn of, before the next step runs.
+  Session(Connection& connection, std::function<void(const Diagnostic&)> warn)
+      : connection_(&connection), warn_(std::move(warn)) {}
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
-  /// Rolls back a transaction that is still open, and removes the work tables of steps that were cut short.
-  ~Session();
+  ~Session() { abandon(); }
 
-  /// Throws GuardRefusal or DatabaseError.
-  void execute(std::span<const Step> steps);
-  QueryResult execute(Ref statement);
-  /// Runs a statement whose failure need not end the load, and gives that failure. Where the engine cannot go on after
-  /// one, it throws.
-  std::optional<DatabaseError> attempt(Ref statement);
+  Connection& connection() const { return *connection_; }
 
-  /// What the Count steps gave.
-  const Counts& counts() const { return counts_; }
+  /// Runs the steps that the script has gained, and gives their counts. Throws GuardRefusal or DatabaseError.
+  Counts execute(detail::TableScript& script);
+  /// Runs statements in a transaction that goes on if one fails, and gives that failure. The engine has savepoints.
+  std::optional<DatabaseError> attempt(std::span<const std::string> statements);
+  /// Rolls back a transaction that is open, and removes the work tables of a script that was cut short.
+  void abandon();
+
+  /// While it is held, the open transaction outlasts each script's COMMIT, and takes in the next script.
+  void hold_transaction(bool holds) { holds_ = holds; }
+  bool holds_transaction() const { return holds_; }
 
  private:
-  void execute(const Step& step);
+  QueryResult execute(Ref statement);
+  void execute(const Step& step, Counts& counts);
 
   Connection* connection_;
+  std::function<void(const Diagnostic&)> warn_;
   bool in_transaction_ = false;
+  bool holds_ = false;
   std::vector<std::string> clean_up_;
-  Counts counts_;
 };
 
-/// The database's columns, with names as a statement must write them. A type that cannot be read is Unknown.
-std::vector<TypedColumn> typed_columns(std::span<const DatabaseColumn> columns, const Dialect& dialect);
+/// A line for each row, indented, to follow a message.
+std::string offender_lines(std::span<const std::string> offenders);
 
 }  // namespace sqlrewrite::tool

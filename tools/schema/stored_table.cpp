@@ -1,6 +1,5 @@
 #include "schema/stored_table.hpp"
 
-#include <sqlrewrite/history.hpp>
 #include <sqlrewrite/parse.hpp>
 #include <sqlrewrite/quote.hpp>
 
@@ -10,7 +9,9 @@
 #include <array>
 
 #include "db/connection.hpp"
+#include "facts/inspection.hpp"
 #include "failure.hpp"
+#include "run/stored_object.hpp"
 #include "schema/columns.hpp"
 #include "schema/definitions.hpp"
 #include "text.hpp"
@@ -85,6 +86,26 @@ class TableReader {
 
   /// Adds the definition and what depends on the table. Gives the error if the definition does not parse.
   std::optional<Diagnostic> complete(TableSchema& table) {
+    std::optional<Diagnostic> unread = add_definition(table);
+    add_attachments(table);
+    return unread;
+  }
+
+ private:
+  /// Those that the definition does not hold.
+  void add_attachments(TableSchema& table) const {
+    const std::optional<std::vector<Attachment>> attachments = attachments_of(connection_, name_);
+    table.lists_all_dependents = attachments || dialect_.inspection().may_drop_unseen;
+    for (const Attachment& one : attachments.value_or(std::vector<Attachment>())) {
+      if (table.definition != nullptr && one.restore.empty()) continue;
+      Dependent other{Dependent::Kind::Other, {one.kind + ' ' + one.name}};
+      if (!one.column.text.empty()) other.columns.push_back(one.column);
+      if (!one.restore.empty()) other.definition = build_.keyword(one.restore);
+      table.dependents.push_back(std::move(other));
+    }
+  }
+
+  std::optional<Diagnostic> add_definition(TableSchema& table) {
     const auto* engine = std::find_if(introspections.begin(), introspections.end(),
                                       [&](const Introspection& entry) { return entry.engine == dialect_.name; });
     if (engine == introspections.end()) return {};
@@ -101,7 +122,6 @@ class TableReader {
     return {};
   }
 
- private:
   Ref fragment(Fragment kind, const std::string& text) const {
     if (text.empty()) return nullptr;
     const Result<Ref> node =
@@ -159,25 +179,32 @@ class TableReader {
   Path name_;
 };
 
-/// Whether the table has just these columns, beside those that a history manages.
-bool is_up_to_date(const TableSchema& table, const Model& model, std::span<const TypedColumn> columns) {
-  TableSchema wanted;
-  for (const TypedColumn& column : columns) wanted.columns.push_back({column.name, column.type});
-  if (model.is_history()) {
-    for (const TypedColumn& column : managed_columns(model).value.value_or(std::vector<TypedColumn>{})) {
-      wanted.columns.push_back({column.name});
-    }
-  }
-  return diff_tables(table, wanted, *model.dialect).changes.empty();
+/// The table, with its definition and all that depends on it only if the model would alter it.
+TableSchema read_for(Connection& connection, Arena& arena, const Model& model, std::span<const TypedColumn> columns,
+                     std::optional<Diagnostic>& unread) {
+  TableReader reader(connection, arena, model.name);
+  TableSchema table = reader.read_columns();
+  TableSchema selected;
+  for (const TypedColumn& column : columns) selected.columns.push_back({column.name, column.type});
+  if (!diff_tables(table, wanted_table(model, table, selected, *model.dialect), *model.dialect).changes.empty())
+    unread = reader.complete(table);
+  return table;
 }
 
 }  // namespace
 
+TableSchema read_stored_table(Connection& connection, Arena& arena, const Model& model,
+                              std::span<const TypedColumn> columns) {
+  std::optional<Diagnostic> unread;
+  TableSchema table = read_for(connection, arena, model, columns, unread);
+  if (unread) throw detail::Failure(*unread);
+  return table;
+}
+
 TableCheck check_stored_table(Connection& connection, Arena& arena, const Model& model,
                               std::span<const TypedColumn> columns, const CheckOptions& options) {
-  TableReader reader(connection, arena, model.name);
-  TableSchema table = reader.read_columns();
-  const std::optional<Diagnostic> unread = is_up_to_date(table, model, columns) ? std::nullopt : reader.complete(table);
+  std::optional<Diagnostic> unread;
+  const TableSchema table = read_for(connection, arena, model, columns, unread);
   const QueryRunner run = [&](const std::string& sql) { return connection.execute(sql).rows; };
   Diagnostics warnings;
   TableCheck check = detail::unwrap(check_table(arena, model, table, columns, run, options), warnings);

@@ -5,7 +5,7 @@
 #pragma once
 
 #include <sqlrewrite/history.hpp>
-#include <sqlrewrite/schema_change.hpp>
+#include <sqlrewrite/stored.hpp>
 
 namespace sqlrewrite {
 
@@ -19,9 +19,6 @@ Result<Path> retarget(Arena& arena, Path table, const Dialect& from, const Diale
 /// The model with the query of the EMBEDDED model `part` wherever it reads that. Both are in one dialect.
 Result<Model> embed(const Model& model, const Model& part);
 
-/// What the database holds under a model's name.
-enum class Stored : std::uint8_t { Unknown, Nothing, Table, View };
-
 struct Load {
   /// The columns of the model's query, whose types may be unknown. A view or a full table can do without them.
   std::vector<TypedColumn> columns;
@@ -30,36 +27,23 @@ struct Load {
   std::optional<Instant> execution_time;
   std::optional<Instant> restate_from;
   bool full_refresh = false;
+  PolicyOverrides overrides;
 
   // The rest is for a caller that has looked at the database.
-  Stored stored = Stored::Unknown;
-  /// The columns of what is stored, as they are after `migration`.
-  std::vector<TypedColumn> stored_columns;
-  /// From `check_table`, with the columns that it adds.
+  StoredObject stored;
+  /// From `check_table`: the changes that it allowed, and the statements that make them.
+  std::vector<ColumnChange> changes;
   Migration migration;
-  std::vector<OwnedName> added_columns;
-  /// The steps of `begin_load` have run, and are to be left out.
-  bool begun = false;
 };
 
 /// The whole script of a model that is in its target's dialect: it runs on a connection in autocommit, and can run
-/// again. There are no steps for an EMBEDDED or EXTERNAL model.
+/// again. There are no steps for an EMBEDDED or EXTERNAL model. What the judge refuses is an error.
 Result<std::vector<Step>> load_model(Arena& arena, const Model& model, const Load& load);
-
-/// The start of that script, which needs no columns: the transaction, the lock, the schema, and the statements before
-/// the query. What a caller reads from the database after these still holds when the load runs.
-Result<std::vector<Step>> begin_load(Arena& arena, const Model& model);
 
 /// The columns of the model's table, managed ones aside: those that it declares, else those of its query.
 std::vector<TypedColumn> table_columns(const Model& model, std::span<const TypedColumn> query_columns);
 
-/// The model with a query that gives exactly its declared columns, in their order and types.
-Result<Model> with_declared_columns(Arena& arena, const Model& model, std::span<const TypedColumn> query_columns);
-
 /// Whether the model's query reads the model's own table.
 bool reads_itself(const Model& model);
-
-/// An error if the model forbids this full refresh or restatement.
-std::optional<Diagnostic> check_restatement(const Model& model, const Load& load);
 
 }  // namespace sqlrewrite

@@ -3,7 +3,7 @@
 
 #include <sqlrewrite/arena.hpp>
 #include <sqlrewrite/catalog.hpp>
-#include <sqlrewrite/instant.hpp>
+#include <sqlrewrite/range.hpp>
 
 namespace sqlrewrite {
 
@@ -91,25 +91,6 @@ struct SeedOptions {
   bool infer_types = true;
 };
 
-/// SQLMesh's `interval_unit`.
-enum class TimeUnit : std::uint8_t { FiveMinutes, QuarterHour, HalfHour, Hour, Day, Month, Year };
-
-/// What a model says about the times that its loads cover.
-struct RangeOptions {
-  /// It reads a `@start_*` or `@end_*` variable.
-  bool is_read = false;
-  TimeUnit unit = TimeUnit::Day;
-  /// By `interval_unit` or `cron`.
-  bool states_unit = false;
-  bool allow_partials = false;
-  /// In units; a `batch_size` of 0 is no limit.
-  std::int64_t lookback = 0;
-  std::int64_t batch_size = 0;
-  /// The model's own `start` and `end`, both inclusive.
-  std::optional<Instant> first;
-  std::optional<Instant> last;
-};
-
 namespace detail {
 struct ModelOrigin;
 }
@@ -152,9 +133,12 @@ struct Model {
   /// A macro such as `@STAR` looked at another table's columns, so the same text may give another query.
   bool expanded_from_catalog = false;
 
-  /// What `@start_*` and `@end_*` stand for, both inclusive. No end: the execution time, on the engine's clock.
-  Instant start;
-  std::optional<Instant> end;
+  RangeOptions range_options;
+  LoadRange range;
+  /// It reads a `@start_*` or `@end_*` variable.
+  bool reads_range = false;
+  /// Of a time-range model whose range has no end: that end, over the engine's clock.
+  Ref end_by_clock{};
   /// Its trees hold the node that `is_execution_clock` knows.
   bool uses_clock = false;
 
@@ -181,12 +165,11 @@ struct Model {
   /// For a dbt incremental model or snapshot, its `on_schema_change`.
   std::string_view dbt_on_schema_change;
 
-  RangeOptions range;
   /// What `with_range` expands again. Null unless the model reads the range.
   std::shared_ptr<const detail::ModelOrigin> origin;
 
   /// Whether each load covers a range of time.
-  bool has_range() const { return range.is_read || kind == ModelKind::IncrementalByTimeRange; }
+  bool has_range() const { return reads_range || kind == ModelKind::IncrementalByTimeRange; }
   bool is_history() const { return kind == ModelKind::HistoryByTime || kind == ModelKind::HistoryByColumn; }
   /// Whether its table keeps rows from one load to the next.
   bool is_incremental() const { return kind >= ModelKind::IncrementalByTimeRange; }

@@ -37,17 +37,6 @@ struct ModelDefaults {
   bool operator==(const ModelDefaults&) const = default;
 };
 
-/// What the time variables stand for.
-struct Times {
-  /// None: the engine's clock; see `is_execution_clock`.
-  std::optional<Instant> execution = Instant{};
-  /// None: the model's `start`, else 1970.
-  std::optional<Instant> start;
-  /// Inclusive. None: the execution time, or the model's `end` if that is earlier.
-  std::optional<Instant> end;
-  bool operator==(const Times&) const = default;
-};
-
 /// All that a model's meaning depends on beside its text.
 struct ModelContext {
   /// For a model that names none. Null for DuckDB.
@@ -69,6 +58,9 @@ struct ModelContext {
 /// else into a new one.
 Result<std::vector<Model>> read_models(std::shared_ptr<const SourceFile> file, const ModelContext& context = {},
                                        std::shared_ptr<Arena> arena = nullptr);
+
+/// The model as it is for another range, with its macros expanded again. `catalog` is as in `ModelContext`.
+Result<Model> with_range(const Model& model, const LoadRange& range, const Catalog* catalog = nullptr);
 
 /// For a file that `read_models` refused: a `broken` Model for `error`, under the name that it seems to have.
 Model broken_model(std::shared_ptr<const SourceFile> file, const ModelContext& context, Diagnostic error);

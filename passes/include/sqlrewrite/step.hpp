@@ -11,7 +11,9 @@ enum class Role : std::uint8_t {
   Create,  ///< Creates the target if it is missing.
   Stage,   ///< Makes or clears a work table.
   Guard,   ///< Raises an error on the engine if the load must be refused.
-  Count,   ///< A query for one row of named counts. It is for a runner, and no part of a printed script.
+  /// For a runner, and no part of a printed script: a query for one row of named counts, or with a `message` for the
+  /// rows that call for that warning.
+  Count,
   Write,
   Commit,
   CleanUp,  ///< Safe to run after a failure and a ROLLBACK too.

@@ -1,7 +1,7 @@
 // The run-time check: a model against its real table, for a caller that has a connection.
 #pragma once
 
-#include <sqlrewrite/schema_change.hpp>
+#include <sqlrewrite/table_ruling.hpp>
 
 #include <functional>
 
@@ -13,6 +13,8 @@ using QueryRunner = std::function<std::vector<std::vector<std::optional<std::str
 struct CheckOptions {
   PolicyOverrides overrides;
   bool in_place_only = false;
+  /// The version of the model that loaded the table, if that is known.
+  const Model* old = nullptr;
 };
 
 struct TableCheck {
@@ -35,9 +37,5 @@ struct TableCheck {
 Result<TableCheck> check_table(Arena& arena, const Model& model, const TableSchema& table,
                                std::span<const TypedColumn> columns, const QueryRunner& run,
                                const CheckOptions& options = {});
-
-/// An error if a model that is no history would replace a table with validity columns by one that lacks them.
-std::optional<Diagnostic> check_replacement(const Model& model, std::span<const TypedColumn> table,
-                                            std::span<const TypedColumn> columns, const PolicyOverrides& overrides);
 
 }  // namespace sqlrewrite

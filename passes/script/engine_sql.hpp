@@ -38,6 +38,11 @@ class EngineSql : public Quoter {
   /// The later of a value and one that may be NULL.
   Ref later(Ref value, Ref other) const { return when(binary(other, BinaryOp::Greater, value), other, value); }
 
+  /// The query under the settings that give it its standard meaning. For generated queries, not the user's.
+  Ref standard(Ref query) const;
+  /// The query with at most five rows.
+  Ref first_rows(Ref query) const;
+
   Ref as_text(Ref value) const { return apply(engine_->to_text, value); }
   Ref concatenate(Refs texts) const;
   /// 1 if the condition holds, else 0: not every engine has boolean values.

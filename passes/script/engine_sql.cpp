@@ -1,4 +1,4 @@
-#include "history/engine_sql.hpp"
+#include "script/engine_sql.hpp"
 
 #include <sqlrewrite/type_system.hpp>
 
@@ -35,6 +35,30 @@ Ref EngineSql::comparable_key(Ref value, const DataType& type) const {
   return type.known() || engine_->loose_collation ? comparable(value, type) : value;
 }
 
+/// Only what is compared as bytes: equal values of other types may differ as text, as 1 and 1.0 do.
+bool EngineSql::needs_digest(const DataType& type) const {
+  return !engine_->index_digest.empty() && (type.kind == TypeKind::Binary || !form_for(type).empty());
+}
+
+std::vector<Ref> EngineSql::join_key(Refs values, std::span<const DataType> types) const {
+  std::vector<Ref> key;
+  for (std::size_t i = 0; i < types.size(); ++i) key.push_back(comparable_key(values[i], types[i]));
+  for (std::size_t i = 0; i < types.size(); ++i) {
+    if (needs_digest(types[i])) key.push_back(apply(engine_->index_digest, key[i]));
+  }
+  return key;
+}
+
+std::vector<Ref> EngineSql::indexable(Refs key, std::span<const DataType> types) const {
+  if (engine_->index_digest.empty()) return {key.begin(), key.end()};
+  constexpr std::size_t most_parts = 16;
+  std::vector<Ref> parts;
+  for (std::size_t i = 0; i < key.size() && parts.size() < most_parts; ++i) {
+    if (i >= types.size() || (!needs_digest(types[i]) && types[i].kind != TypeKind::Other)) parts.push_back(key[i]);
+  }
+  return parts;
+}
+
 Ref EngineSql::keys_match(Refs left, Refs right, bool nulls_match) const {
   const std::string_view form = nulls_match ? engine_->nullable_key : std::string_view();
   const BinaryOp op = nulls_match && form.empty() ? BinaryOp::NotDistinct : BinaryOp::Equal;
@@ -63,6 +87,17 @@ Ref EngineSql::utc_time(Ref value, const DataType& type) const {
   if (type.kind == TypeKind::TimestampTz) return apply(engine_->zoned_to_utc, value);
   if (type.known() || engine_->is_zoned.empty()) return plain;
   return when(apply(engine_->is_zoned, value), apply(engine_->zoned_to_utc, value), plain);
+}
+
+Ref EngineSql::standard(Ref query) const {
+  return engine_->standard_query.empty() ? query : statement(engine_->standard_query, {{"query", query}});
+}
+
+Ref EngineSql::first_rows(Ref query) const {
+  Query limited{.body = query};
+  if (const auto* wrapped = as<Query>(query)) limited = *wrapped;
+  limited.limit = arena().make(Limit{number(5)});
+  return arena().make(limited);
 }
 
 Ref EngineSql::concatenate(Refs texts) const {

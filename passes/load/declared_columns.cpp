@@ -1,0 +1,54 @@
+// `columns (...)`: the table's columns, whatever the query gives.
+#include <fmt/core.h>
+
+#include "load/model_load.hpp"
+#include "load/table_load.hpp"
+
+namespace sqlrewrite {
+namespace detail {
+namespace {
+
+/// A cast would cut a long text in silence, so a length is left to the table to enforce.
+Ref as_declared(const EngineSql& sql, Ref value, const DataType& given, DataType declared) {
+  const bool by_affinity = !sql.engine().time_as_text.empty();
+  if (by_affinity || given == declared || (is_text(given.kind) && is_text(declared.kind))) return value;
+  if (is_text(declared.kind) && declared.size) declared = make_type(TypeKind::Text, sql.dialect());
+  const Ref type = cast_type_node(sql.arena(), declared, sql.dialect());
+  return type != nullptr ? sql.cast(value, type) : value;
+}
+
+}  // namespace
+
+Model with_declared_columns(const EngineSql& sql, Model model, std::span<const TypedColumn> given) {
+  if (model.declared_columns.empty() || model.seed) return model;
+  std::vector<Ref> items;
+  bool same = given.size() == model.declared_columns.size();
+  for (const Ref definition : model.declared_columns) {
+    const Name& name = as<ColumnDef>(definition)->name;
+    const TypedColumn* found = column_called(given, name, sql.dialect());
+    if (found == nullptr && !given.empty()) {
+      fail(definition->span, fmt::format("the query of {} has no column '{}'", model.label, name.text),
+           nearest_column(given, name));
+    }
+    const Ref column = sql.column(name);
+    const Ref value =
+        as_declared(sql, column, found != nullptr ? found->type : DataType{}, resolve_type(definition, sql.dialect()));
+    same = same && value == column && found == &given[items.size()];
+    items.push_back(value == column ? column : sql.alias(value, name));
+  }
+  if (!same)
+    model.query = sql.statement("SELECT @items FROM (@query) AS declared", {{"items", items}, {"query", model.query}});
+  return model;
+}
+
+}  // namespace detail
+
+std::vector<TypedColumn> table_columns(const Model& model, std::span<const TypedColumn> query_columns) {
+  if (model.declared_columns.empty()) return {query_columns.begin(), query_columns.end()};
+  std::vector<TypedColumn> columns;
+  for (const Ref definition : model.declared_columns)
+    columns.push_back({as<ColumnDef>(definition)->name, resolve_type(definition, *model.dialect)});
+  return columns;
+}
+
+}  // namespace sqlrewrite

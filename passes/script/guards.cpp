@@ -1,0 +1,161 @@
+// Checks that run on the engine, so that they also protect those who execute a rendered script.
+#include <sqlrewrite/type_system.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "facts/inspection.hpp"
+#include "script/table_script.hpp"
+#include "text.hpp"
+
+namespace sqlrewrite::detail {
+namespace {
+
+/// Whether a column of type `stored`, which is null if nobody has seen it, might alter a value of type `given`.
+bool may_alter(const DataType& given, const DataType* stored, const Loading& engine) {
+  // Two known types have been compared by the run-time check, and a column with no type alters nothing.
+  if (stored != nullptr) return stored->known() && !given.known();
+  const bool fits_or_raises = is_text(given.kind) || given.kind == TypeKind::Int16 || given.kind == TypeKind::Int32;
+  return given.kind != TypeKind::Boolean && given.kind != TypeKind::Null &&
+         !(fits_or_raises && engine.assigns_strictly);
+}
+
+}  // namespace
+
+Ref catalog_query(const Quoter& sql, std::string_view query, Path object, Ref like) {
+  if (query.empty()) return nullptr;
+  const Dialect& dialect = sql.dialect();
+  const auto part = [&](Path path, std::size_t from_end) {
+    return path.size() > from_end ? sql.string(dialect.stored_name(path[path.size() - 1 - from_end])) : sql.null();
+  };
+  std::vector<Name> views(object.begin(), object.end() - 1);
+  views.insert(views.end(), {{"INFORMATION_SCHEMA"}, {"VIEWS"}});
+  return sql.statement(query, {{"schema_views", sql.table(views)},
+                               {"path", sql.string(print(object, dialect))},
+                               {"name", part(object, 0)},
+                               {"schema", part(object, 1)},
+                               {"catalog", part(object, 2)},
+                               {"like", part(like != nullptr ? as<Table>(like)->path : Path(), 0)}});
+}
+
+Ref TableScript::raise_unless_empty(Ref offenders, std::string_view message) {
+  const Ref statement =
+      sql_.engine_statement(engine_->guard, {"offenders", offenders}, {"message", sql_.string(message)});
+  if (!engine_->continues_after_error || !can_stage()) return statement;
+  if (passed_ == nullptr) passed_ = stage("passed", sql_.statement("SELECT 1 AS passed WHERE 1 = 0"));
+  ++guards_;
+  return insert(passed_, {}, statement);
+}
+
+void TableScript::guard(Ref offenders, std::string_view message) { guard(Effect::Unstated, offenders, message); }
+
+void TableScript::guard(Effect effect, Ref offenders, std::string_view message) {
+  const Treatment treatment = judge(effect, policy_);
+  offenders = sql_.standard(sql_.first_rows(offenders));
+  if (treatment == Treatment::Warned)
+    append({Role::Count, offenders, offenders, sql_.arena().text(fmt::format("{}: {}", label_, message)), effect});
+  if (treatment == Treatment::Applied || treatment == Treatment::Warned) return;
+  // Engines quote, escape and cut the text in their errors, so it holds nothing that they would alter.
+  std::string name(leading_bytes(target_.back().text, 40));
+  for (char& c : name) {
+    if (!is_letter(c) && !is_digit(c) && c != '.') c = '_';
+  }
+  message = sql_.arena().text(fmt::format("load of {} refused: {}", name, message));
+  append({Role::Guard, raise_unless_empty(offenders, message), offenders, message,
+          effect == Effect::Unstated ? Effect::None : effect});
+}
+
+Ref TableScript::guards_passed() const {
+  if (!engine_->continues_after_error || last_staged_ == nullptr) return nullptr;
+  // True, but it fails if the table could not be made.
+  const Ref staged = sql_.expression("(SELECT COUNT(*) FROM @table) >= 0", {{"table", last_staged_}});
+  if (passed_ == nullptr) return staged;
+  return sql_.expression("(SELECT COUNT(*) FROM @passed) = @guards AND @staged",
+                         {{"passed", passed_}, {"guards", sql_.number(guards_)}, {"staged", staged}});
+}
+
+void TableScript::guard_columns(Refs columns) {
+  if (stored_.kind != Stored::Unknown) return;
+  constexpr std::string_view message = "the table has a column that a rebuild would drop";
+  const Ref names = catalog_query(sql_, sql_.dialect().inspection().column_names, target_);
+  if (names == nullptr) {
+    // With no catalog to ask, the engine's own error does it: the two sides differ in width.
+    return guard(sql_.statement("SELECT 1 AS extra_column FROM (SELECT * FROM @table WHERE 1 = 0 "
+                                "UNION ALL SELECT @columns FROM @table WHERE 1 = 0) AS all_columns_are_carried",
+                                {{"table", target()}, {"columns", columns}}),
+                 message);
+  }
+  guard(sql_.statement("SELECT stored_columns FROM (SELECT COUNT(*) AS stored_columns FROM (@names) AS listed) AS "
+                       "counted WHERE stored_columns > @carried",
+                       {{"names", names}, {"carried", sql_.number(std::ssize(columns))}}),
+        message);
+}
+
+// Each value goes into a work table twice, in the target's type and in its own, and the two are compared.
+void TableScript::guard_values(Ref rows, std::span<const TypedColumn> columns) {
+  if (stored_.kind == Stored::Nothing || !can_stage()) return;
+  std::unordered_map<std::string, const DataType*> stored_types;
+  for (const TypedColumn& column : stored_.columns)
+    stored_types.emplace(sql_.dialect().name_key(column.name), &column.type);
+  std::vector<const TypedColumn*> doubtful;
+  for (const TypedColumn& column : columns) {
+    const auto found = stored_types.find(sql_.dialect().name_key(column.name));
+    if (may_alter(column.type, found != stored_types.end() ? found->second : nullptr, *engine_))
+      doubtful.push_back(&column);
+  }
+  constexpr std::size_t most_pairs = 100;
+  for (std::size_t first = 0; first < doubtful.size(); first += most_pairs) {
+    std::vector<Ref> shapes;
+    std::vector<Ref> values;
+    std::vector<Ref> altered;
+    for (const TypedColumn* column :
+         std::span(doubtful).subspan(first, std::min(most_pairs, doubtful.size() - first))) {
+      const Name stored{sql_.arena().text(fmt::format("stored_{}", altered.size() + 1))};
+      const Name given{sql_.arena().text(fmt::format("given_{}", altered.size() + 1))};
+      const Ref value = sql_.column({"batch"}, column->name);
+      shapes.insert(shapes.end(),
+                    {sql_.alias(sql_.column({"target"}, column->name), stored), sql_.alias(value, given)});
+      values.insert(values.end(), {value, value});
+      const Ref differs = engine_->value_altered.empty()
+                              ? sql_.binary(sql_.comparable(sql_.column(stored), column->type), BinaryOp::Distinct,
+                                            sql_.comparable(sql_.column(given), column->type))
+                              : sql_.expression(engine_->value_altered, {{"stored", stored}, {"given", given}});
+      altered.push_back(sql_.arena().make(When{differs, sql_.string(column->name.text)}));
+    }
+    finish_migration();
+    const Ref tried =
+        stage("tried", sql_.statement("SELECT @shapes FROM @table AS target CROSS JOIN (@rows) AS batch WHERE 1 = 0",
+                                      {{"shapes", shapes}, {"table", target()}, {"rows", rows}}));
+    add(Role::Stage,
+        insert(tried, {},
+               sql_.statement("SELECT @values FROM (@rows) AS batch", {{"values", values}, {"rows", rows}})));
+    flush();
+    guard(Effect::AltersValue,
+          sql_.statement("SELECT DISTINCT column_name FROM (SELECT @first AS column_name FROM @tried) AS compared "
+                         "WHERE column_name IS NOT NULL",
+                         {{"first", sql_.arena().make(Case{.whens = sql_.arena().list(altered)})}, {"tried", tried}}),
+          "a column of the table would round or cut a value");
+  }
+}
+
+void TableScript::guard_start(const Model& model) {
+  if (!model.reads_range || model.range.start_is_chosen || stored_.kind == Stored::Nothing) return;
+  guard(sql_.statement(
+            "SELECT stored_rows FROM (SELECT COUNT(*) AS stored_rows FROM @table) AS counted WHERE stored_rows > 0",
+            {{"table", target()}}),
+        "the table has rows and no record says where its last load ended: give --start");
+}
+
+void TableScript::guard_cascades(Ref rows) {
+  cascades_guarded_ = true;
+  const Ref children = catalog_query(sql_, sql_.dialect().inspection().cascades, target_);
+  if (children == nullptr || stored_.kind == Stored::Nothing || stored_.kind == Stored::View) return;
+  if (rows != nullptr) finish_migration();
+  guard(Effect::ReachesOtherTable,
+        sql_.statement("SELECT referencing_table FROM (@children) AS children WHERE @rows",
+                       {{"children", children}, {"rows", rows}}),
+        "deleting its rows would change another table through a foreign key");
+}
+
+}  // namespace sqlrewrite::detail

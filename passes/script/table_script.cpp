@@ -1,0 +1,202 @@
+#include "script/table_script.hpp"
+
+#include <sqlrewrite/translate.hpp>
+#include <sqlrewrite/tree.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "model/selector_argument.hpp"
+#include "text.hpp"
+
+namespace sqlrewrite::detail {
+
+std::string way_past(Effect effect, std::string_view label) {
+  const bool follows_policy = judge(effect, {.destructive = Policy::Allow}) != Treatment::Refused;
+  return fmt::format("to accept that, pass --allow-destructive-model {}{}", selector_argument(label),
+                     follows_policy ? ", or set on_destructive_change to warn or allow" : "");
+}
+
+TableScript::TableScript(const Quoter& sql, Path target, std::string_view label, Diagnostics& warnings, Mode mode)
+    : sql_(sql),
+      engine_(&sql_.engine()),
+      target_(target),
+      label_(label),
+      warnings_(&warnings),
+      mode_(mode),
+      tables_(sql.arena(), engine_->max_name_length) {
+  tables_.reserve(target.back());
+}
+
+void TableScript::meet(StoredObject stored, const ChangePolicy& policy) {
+  stored_ = std::move(stored);
+  policy_ = policy;
+}
+
+void TableScript::rule(std::span<const Consequence> consequences) {
+  std::vector<const Consequence*> refused;
+  for (const Consequence& one : consequences) {
+    const Treatment treatment = judge(one.effect, policy_);
+    if (treatment == Treatment::Refused || treatment == Treatment::Ignored) refused.push_back(&one);
+  }
+  if (!refused.empty()) {
+    std::string lines;
+    for (const Consequence* one : refused) lines += (refused.size() > 1 ? "\n  " : " ") + one->text;
+    const Consequence& first = *refused.front();
+    throw Refusal({Severity::Error,
+                   fmt::format("{}:{}", label_, lines),
+                   {},
+                   first.hint + (first.hint.empty() ? "" : "; or, ") + way_past(first.effect, label_)});
+  }
+  for (const Consequence& one : consequences) {
+    const bool warns = judge(one.effect, policy_) == Treatment::Warned;
+    warnings_->push_back({warns ? Severity::Warning : Severity::Note, fmt::format("{}: {}", label_, one.text)});
+  }
+}
+
+bool TableScript::is_work_table(Ref table) const {
+  if (const auto* source = as<Source>(table)) table = source->relation;
+  return is<Table>(table) && work_names_.contains(print(as<Table>(table)->path, sql_.dialect()));
+}
+
+/// Only what is known to be harmless is: an engine's own statement may do anything.
+TableScript::Harm TableScript::harm_of(Ref statement) const {
+  const auto to = [&](Ref table, Harm harm) { return is_work_table(table) ? Harm::None : harm; };
+  if (is_query(statement) && !contains(statement, is<Insert, Update, Delete, Merge>)) return Harm::None;
+  if (const auto* create = as<CreateTable>(statement))
+    return to(create->table, create->replace ? Harm::Drops : Harm::None);
+  if (const auto* create = as<CreateView>(statement))
+    return to(create->table, create->replace ? Harm::Drops : Harm::None);
+  if (const auto* insert = as<Insert>(statement))
+    return to(insert->table, insert->overwrite ? Harm::Deletes : Harm::None);
+  if (const auto* removal = as<Delete>(statement)) return to(removal->target, Harm::Deletes);
+  if (const auto* drop = as<Drop>(statement))
+    return drop->objects.size() == 1 ? to(drop->objects[0], Harm::Drops) : Harm::Drops;
+  if (const auto* merge = as<Merge>(statement)) {
+    const auto deletes = [](Ref when) { return as<MergeWhen>(when)->action == MergeAction::Delete; };
+    return std::ranges::any_of(merge->whens, deletes) ? Harm::Deletes : Harm::Changes;
+  }
+  return Harm::Changes;
+}
+
+void TableScript::require(Effect effect) const {
+  const Treatment treatment = judge(effect, policy_);
+  if (treatment == Treatment::Applied || treatment == Treatment::Warned) return;
+  throw Refusal({Severity::Error, fmt::format("{}: a statement would destroy stored data with no ruling", label_)});
+}
+
+void TableScript::add(Role role, Ref statement, Effect effect) {
+  const Harm harm = harm_of(statement);
+  const bool is_ruled = effect != Effect::None && (harm != Harm::Deletes || cascades_guarded_) &&
+                        (harm != Harm::Drops || attachments_let_go_);
+  require(harm == Harm::None || is_ruled ? effect : Effect::Unstated);
+  if (role == Role::Write) finish_migration();
+  changed_ = changed_ || harm != Harm::None;
+  if (harm == Harm::Drops) limit_lock_wait();
+  redefines_ = redefines_ || (harm == Harm::Drops && is<Drop>(statement));
+  // A change of rows reads a work table, and so fails once that is rolled back. A change of tables would go through.
+  if (role == Role::Write && !engine_->if_in_transaction.empty() && is<Drop, AlterTable, Clause>(statement))
+    statement = sql_.clause(engine_->if_in_transaction, {statement});
+  append({.role = role, .statement = statement, .effect = effect});
+}
+
+void TableScript::add_own(Ref statement) {
+  if (!rehearses()) steps_.push_back({Role::Write, unwrap(lower(sql_.arena(), statement, sql_.dialect()), *warnings_)});
+}
+
+void TableScript::append(Step step) {
+  const bool reads = step.role == Role::Stage || step.role == Role::Guard || step.role == Role::Count;
+  if (rehearses() && !reads && step.role != Role::CleanUp) return;
+  Diagnostics ignored;
+  for (Ref* tree : {&step.statement, &step.offenders}) {
+    if (*tree != nullptr) *tree = unwrap(lower(sql_.arena(), *tree, sql_.dialect()), ignored);
+  }
+  steps_.push_back(step);
+}
+
+void TableScript::begin() {
+  if (!engine_->abort_on_error.empty()) append({Role::Begin, sql_.clause(engine_->abort_on_error)});
+  const bool has_mode = locked_ && !engine_->begin_mode.empty();
+  const Refs mode = has_mode ? sql_.arena().list({sql_.clause(engine_->begin_mode)}) : Refs();
+  append({Role::Begin, sql_.arena().make(Transaction{TransactionStep::Begin, mode})});
+  in_transaction_ = true;
+}
+
+void TableScript::commit() {
+  if (std::exchange(in_transaction_, false))
+    append({Role::Commit, sql_.arena().make(Transaction{TransactionStep::Commit})});
+}
+
+void TableScript::lock() {
+  if (engine_->lock_name.empty() || !locked_) return;
+  // By the last part alone, since one table has several dotted names.
+  append({Role::Lock, sql_.engine_statement(engine_->lock_name, {"name", sql_.string(lower(target_.back().text))})});
+}
+
+void TableScript::open() {
+  locked_ = !rehearses();
+  open_for_ddl();
+  lock();
+}
+
+void TableScript::open_for_ddl() {
+  if (engine_->transactions == Transactions::RowsAndDdl) begin();
+}
+
+void TableScript::begin_writes() {
+  finish_migration();
+  if (engine_->transactions == Transactions::Rows && !in_transaction_) begin();
+}
+
+/// Readers queue behind a statement that waits to alter their table.
+void TableScript::limit_lock_wait() {
+  const bool exists = stored_.kind == Stored::Table || stored_.kind == Stored::View;
+  if (exists && !engine_->limit_lock_wait.empty() && !std::exchange(limits_wait_, true))
+    append({Role::Lock, sql_.clause(engine_->limit_lock_wait)});
+}
+
+void TableScript::migrate(const Migration& migration, Effect effect) {
+  if (migration.statements.empty()) return;
+  rule(migration.losses);
+  require(effect);
+  pending_.emplace(migration, effect);
+  redefines_ = changed_ = true;
+  if (migration.transactional) finish_migration();
+}
+
+void TableScript::finish_migration() {
+  if (!pending_ || rehearses()) return;
+  const auto [migration, effect] = *std::exchange(pending_, {});
+  const bool leaves_transaction = in_transaction_ && !migration.transactional;
+  if (leaves_transaction) commit();
+  limit_lock_wait();
+  const std::string_view wrapper = in_transaction_ ? engine_->if_in_transaction : "";
+  for (const Ref statement : migration.statements) {
+    steps_.push_back({.role = Role::Write,
+                      .statement = wrapper.empty() ? statement : sql_.clause(wrapper, {statement}),
+                      .effect = effect});
+  }
+  if (!leaves_transaction) return;
+  begin();
+  lock();
+}
+
+std::vector<Ref> TableScript::clean_up() const {
+  std::vector<Ref> statements(drops_.rbegin(), drops_.rend());
+  if (locked_ && !engine_->unlock_name.empty())
+    statements.push_back(
+        sql_.engine_statement(engine_->unlock_name, {"name", sql_.string(lower(target_.back().text))}));
+  return statements;
+}
+
+void TableScript::close() {
+  closed_ = true;
+  finish_migration();
+  if (engine_->transactions == Transactions::Rows) commit();
+  if (locked_ && !engine_->flush.empty()) append({Role::Commit, sql_.clause(engine_->flush)});
+  for (const Ref statement : clean_up()) append({Role::CleanUp, statement});
+  commit();
+}
+
+}  // namespace sqlrewrite::detail

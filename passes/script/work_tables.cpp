@@ -1,0 +1,172 @@
+// Creating the target, and the tables that hold a load's results between its statements.
+#include <sqlrewrite/translate.hpp>
+#include <sqlrewrite/tree.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "script/table_script.hpp"
+
+namespace sqlrewrite::detail {
+
+void TableScript::create_schema() {
+  if (target_.size() < 2 || !engine_->has_schemas) return;
+  const Path schema = target_.first(target_.size() - 1);
+  const std::string_view shape = engine_->create_schema;
+  const auto holes = std::ranges::count(shape, '{');
+  Ref statement = sql_.arena().make(CreateSchema{schema, true});
+  if (holes == 1) statement = sql_.clause(shape, {sql_.table(schema)});
+  if (holes == 2) {
+    const std::string plain = print(sql_.arena().make(CreateSchema{schema.last(1)}), sql_.dialect());
+    statement = sql_.clause(shape, {sql_.string(schema.back().text), sql_.string(plain)});
+  }
+  if (!engine_->create_schema_block.empty()) {
+    const std::string block =
+        fmt::format(fmt::runtime(engine_->create_schema_block),
+                    fmt::arg("schema_name", print(sql_.string(print(schema.last(1), sql_.dialect())), sql_.dialect())),
+                    fmt::arg("schema", print(schema.last(1), sql_.dialect())));
+    statement = sql_.clause(engine_->run_text, {sql_.string(block)});
+  }
+  append({Role::Create, statement});
+}
+
+Ref TableScript::create_table(CreateTable table) const {
+  if (layout_ && equal(table.table, target())) layout_(table);
+  if (!engine_->table_clause.empty() && table.clauses.empty()) {
+    table.clauses = sql_.arena().list({sql_.clause(engine_->table_clause)});
+  }
+  const bool conditional = table.if_not_exists && !engine_->unless_exists.empty();
+  if (conditional) table.if_not_exists = false;
+  Ref statement = sql_.arena().make(table);
+  if (table.query != nullptr && engine_->select_into) {
+    // A table that later loads add to must not inherit IDENTITY or NOT NULL, and an outer join sheds both.
+    const std::string_view rows = conditional ? "SELECT result.* FROM (@query) AS result FULL JOIN "
+                                                "(SELECT 1 AS unused WHERE 1 = 0) AS no_rows ON 1 = 0"
+                                              : "SELECT * FROM (@query) AS result";
+    Select select = *as<Select>(sql_.statement(rows, {{"query", table.query}}));
+    select.clauses = sql_.arena().list({sql_.clause("INTO {}", {table.table}, Place::AfterItems)});
+    statement = sql_.arena().make(select);
+  }
+  if (!conditional) return statement;
+  // Lowered first, so that a WITH goes to the head of this statement and not of the condition.
+  Diagnostics warnings;
+  statement = unwrap(sqlrewrite::lower(sql_.arena(), statement, sql_.dialect()), warnings);
+  const Ref name = sql_.string(print(as<Table>(table.table)->path, sql_.dialect()));
+  return sql_.clause(engine_->unless_exists, {name, statement});
+}
+
+Ref TableScript::drop_table(Ref table) const {
+  return sql_.arena().make(Drop{.objects = sql_.arena().list({table}), .if_exists = true});
+}
+
+Ref TableScript::insert(Ref table, Refs columns, Ref query, bool overwrite) const {
+  return sql_.arena().make(Insert{table, sql_.arena().list(columns), query, overwrite});
+}
+
+void TableScript::create(Refs columns, Ref query) {
+  if (rehearses()) return;
+  if (query != nullptr && !engine_->create_like_if_missing.empty()) {
+    // Not a temporary table, whose lack of compression the target would inherit.
+    const Ref shape = table_beside("shape");
+    add(Role::Create, create_table({shape, sql_.arena().list(columns), query}));
+    append({Role::Create, sql_.clause(engine_->create_like_if_missing, {target(), shape})});
+    add(Role::Create, drop_table(shape));
+  } else {
+    append({Role::Create, create_table({target(), sql_.arena().list(columns), query, true})});
+  }
+  // So that the load sees what the one that it waited for has written. But no change may commit without the load.
+  if (engine_->locks_before_snapshot && !changed_) {
+    commit();
+    begin();
+  }
+  if (!engine_->lock_table.empty()) append({Role::Lock, sql_.clause(engine_->lock_table, {target()})});
+  if (!engine_->locks_by_creating) return;
+  const Ref marker = table_beside("lock");
+  add(Role::Lock, create_table({.table = marker, .query = sql_.statement("SELECT 1 AS held")}));
+  add(Role::Lock, drop_table(marker));
+}
+
+void TableScript::create_shared(Path table, Refs columns) {
+  const bool locks_until_commit = !engine_->lock_name.empty() && engine_->unlock_name.empty();
+  if (locks_until_commit)
+    append({Role::Lock, sql_.engine_statement(engine_->lock_name, {"name", sql_.string(table.back().text)})});
+  CreateTable create{.table = sql_.table(table), .elements = sql_.arena().list(columns), .if_not_exists = true};
+  if (!engine_->cannot_create.empty()) {
+    // It only gains rows, which the table of a query can.
+    std::vector<Ref> items;
+    for (const Ref column : std::exchange(create.elements, {}))
+      items.push_back(sql_.alias(sql_.cast(sql_.null(), as<ColumnDef>(column)->type), as<ColumnDef>(column)->name));
+    create.query = sql_.statement("SELECT @items WHERE 1 = 0", {{"items", items}});
+  }
+  append({Role::Create, create_table(create)});
+}
+
+bool TableScript::can_stage() const {
+  return rehearses() ? engine_->staging == Staging::Temporary : engine_->staging != Staging::Nowhere;
+}
+
+void TableScript::flush() {
+  if (!engine_->flush.empty()) append({Role::Stage, sql_.clause(engine_->flush)});
+}
+
+Ref TableScript::table_beside(std::string_view purpose) {
+  std::vector<Name> path(target_.begin(), target_.end());
+  path.back() = tables_.fresh(fmt::format("{}__sql_rewrite_{}", path.back().text, purpose), path.back().quoted);
+  work_names_.insert(print(path, sql_.dialect()));
+  return sql_.table(path);
+}
+
+Ref TableScript::work_table(std::string_view purpose) {
+  if (engine_->staging != Staging::Temporary) return table_beside(purpose);
+  // T-SQL compiles a script whole, and takes only one creation of each temporary name in it.
+  const std::string owner =
+      engine_->temporary_prefix.empty() ? "" : fmt::format("_{:08x}", text_digest(print(target_, sql_.dialect())));
+  const Name name = tables_.fresh(fmt::format("{}sql_rewrite_{}{}", engine_->temporary_prefix, purpose, owner));
+  work_names_.insert(print(Path(&name, 1), sql_.dialect()));
+  return sql_.table(name);
+}
+
+void TableScript::fill(Ref table, Ref query, bool temporary) {
+  // Outside a transaction, a load that failed has left its tables behind.
+  const bool may_exist = engine_->transactions != Transactions::RowsAndDdl;
+  // BigQuery takes a bare name only for a temporary table that is already there, so it cannot drop first.
+  const bool replaces = may_exist && temporary && engine_->create_or_replace_table;
+  if (may_exist && !replaces) add(Role::Stage, drop_table(table));
+  add(Role::Stage, create_table({.table = table, .query = query, .replace = replaces, .temporary = temporary}));
+  flush();
+}
+
+Ref TableScript::stage(std::string_view purpose, Ref query) {
+  const Ref table = work_table(purpose);
+  fill(table, query, engine_->staging == Staging::Temporary && engine_->temporary_prefix.empty());
+  if (!engine_->analyze.empty()) append({Role::Stage, sql_.clause(engine_->analyze, {table})});
+  drop_at_close(table);
+  return last_staged_ = table;
+}
+
+Ref TableScript::stage_view(std::string_view purpose, Ref query) {
+  Arena& arena = sql_.arena();
+  const Ref view = work_table(purpose);
+  add(Role::Stage,
+      arena.make(CreateView{.table = view, .query = query, .modifiers = arena.list({sql_.clause("TEMPORARY")})}));
+  drops_.push_back(arena.make(Drop{ObjectKind::View, arena.list({view}), true}));
+  return view;
+}
+
+Ref TableScript::read_clock(std::string_view clock) {
+  const Ref time = sql_.expression(clock);
+  const bool steady = engine_->clock_is_steady && clock == engine_->clock;
+  if (steady || !can_stage()) return time;
+  const Ref table = stage("clock", sql_.statement("SELECT @time AS read_at", {{"time", time}}));
+  return sql_.expression("(SELECT MAX(read_at) FROM @table)", {{"table", table}});
+}
+
+void TableScript::index(Ref table, Refs key) {
+  if (engine_->create_index.empty() || key.empty() || !is_work_table(table)) return;
+  const Name name =
+      tables_.fresh(fmt::format("{}_index", as<Table>(table)->path.back().text), as<Table>(table)->path.back().quoted);
+  append({Role::Stage, sql_.clause(engine_->create_index, {sql_.table(name), table, sql_.sequence(key)})});
+}
+
+}  // namespace sqlrewrite::detail

@@ -1,0 +1,13 @@
+// Columns of text for a terminal.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+namespace sqlrewrite::tool {
+
+/// The headings, a rule under them, and the rows. Control characters in the cells are made printable.
+std::string terminal_table(std::span<const std::string> headings, std::span<const std::vector<std::string>> rows);
+
+}  // namespace sqlrewrite::tool
