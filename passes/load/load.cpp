@@ -156,12 +156,7 @@ void write_load(TableScript& script, const Model& given, Load load, Diagnostics&
   script.avoid_names_in(model.query);
   script.disregard_attachments_of(model.statements_after);
   script.disregard_attachments_of(model.declared_columns);
-  Effect effect = Effect::KeepsValues;
-  for (const ColumnChange& change : load.changes) {
-    script.require(effect_of(change));
-    if (change.destructive()) effect = Effect::LosesValues;
-  }
-  script.migrate(load.migration, effect);
+  script.migrate(load.migration, load.changes);
 
   if (model.has_range() && model.range.empty() && model.kind != ModelKind::View) {
     if (load.stored.kind == Stored::Table && !takeover.starts_anew) return script.finish_migration();

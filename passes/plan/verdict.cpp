@@ -1,7 +1,7 @@
 #include "plan/verdict.hpp"
 
 #include <sqlrewrite/print.hpp>
-#include <sqlrewrite/tree.hpp>
+#include <sqlrewrite/table_ruling.hpp>
 
 #include <fmt/core.h>
 
@@ -108,7 +108,6 @@ class ModelJudge {
       find_what_is_stored();
       note_removed_parents();
       compare_columns();
-      compare_history();
       if (!is_worth_reporting()) return std::nullopt;
       rule();
     }
@@ -165,16 +164,23 @@ class ModelJudge {
           fmt::format("it no longer writes {}, which is left alone", print(old().name, *old().dialect)));
       return;
     }
-    result_.stored = had_table && (old().is_incremental() || model_.is_incremental());
-    alters_ = result_.stored && model_.is_incremental();
+    const bool keeps_rows = !starts_anew(old(), model_);
+    result_.stored = had_table && (old().is_incremental() || keeps_rows);
+    alters_ = result_.stored && keeps_rows;
     may_be_stored_ = result_.stored || kind_is_unknown(old()) || (had_table && kind_is_unknown(model_));
-    if (!result_.stored || model_.is_incremental() || model_.broken) return;
+    if (!result_.stored || model_.broken || old().broken) return;
     if (model_.kind == ModelKind::Custom || kind_is_unknown(model_)) {
       add_unknown(
           {Severity::Warning, "what its new kind does with the rows of its table is not known", {}, {}, model_.file});
     } else {
-      result_.losses.push_back(fmt::format("its kind changes from {} to {}, which replaces the table",
-                                           to_string(old().kind), to_string(model_.kind)));
+      add_losses(meaning_changes(old(), model_));
+    }
+  }
+
+  void add_losses(std::span<const Consequence> consequences) {
+    for (const Consequence& loss : consequences) {
+      result_.losses.push_back(loss.text);
+      refuses_a_loss_ = refuses_a_loss_ || sqlrewrite::judge(loss.effect, result_.policy) == Treatment::Refused;
     }
   }
 
@@ -230,13 +236,26 @@ class ModelJudge {
     }
     lists_all_ = old_columns_->complete() && columns_.complete();
 
-    SchemaDiff diff = diff_tables(before_, after, dialect(), {model_.renamed_columns, options_.in_place_only});
+    SchemaDiff diff = alters_
+                          ? rule_as_run_would(std::move(after))
+                          : diff_tables(before_, after, dialect(), {model_.renamed_columns, options_.in_place_only});
     for (std::string& label : diff.unchecked) {
       explain_unchecked(label, was, now);
       result_.unchecked.push_back(std::move(label));
     }
     suggest_renames(diff.changes, was, now);
     for (ColumnChange& change : diff.changes) result_.columns.push_back({std::move(change)});
+  }
+
+  /// Also keeps the changes that would be made once every refusal is lifted.
+  SchemaDiff rule_as_run_would(TableSchema selected) {
+    const auto unless_refused = [](Policy policy) { return policy == Policy::Error ? Policy::Allow : policy; };
+    const ChangePolicy allowing{unless_refused(result_.policy.destructive), unless_refused(result_.policy.additive)};
+    TableRuling ruling =
+        rule_on_columns(model_, before_, std::move(selected), dialect(), {&old(), allowing, options_.in_place_only});
+    if (old_columns_->complete() && !model_.broken) add_losses(ruling.obstacles);
+    allowed_ = std::move(ruling.columns.applied);
+    return std::move(ruling.diff);
   }
 
   void explain_unchecked(const std::string& label, const ColumnsByName& was, const ColumnsByName& now) {
@@ -269,45 +288,6 @@ class ModelJudge {
     if (reasons_.insert(reason.message).second) result_.unknowns.push_back(reason);
   }
 
-  /// Hashes of a key's parts as the new version would spell them, whatever their order.
-  std::vector<std::size_t> key_parts(const Model& model) const {
-    Arena arena;
-    const auto as_renamed = [&](Ref node) {
-      const auto* column = as<Column>(node);
-      if (column == nullptr || &model == &model_) return node;
-      return arena.make(Column{arena.path({renamed(column->path.back(), true)})});
-    };
-    std::vector<std::size_t> parts;
-    for (const Ref part : model.unique_key) {
-      const bool renames = !model_.renamed_columns.empty();
-      parts.push_back(hash(canonical(arena, renames ? rewrite(arena, part, as_renamed) : part, dialect())));
-    }
-    std::sort(parts.begin(), parts.end());
-    return parts;
-  }
-
-  static std::string key_text(const Model& model) {
-    std::string text;
-    for (const Ref part : model.unique_key) text += (text.empty() ? "" : ", ") + print(part, *model.dialect);
-    return text;
-  }
-
-  void compare_history() {
-    if (!result_.stored || !old().is_history() || !model_.is_history() || old().broken || model_.broken) return;
-    if (key_parts(old()) != key_parts(model_)) {
-      result_.losses.push_back(
-          fmt::format("its unique_key changes from ({}) to ({}), so stored versions no longer match their keys",
-                      key_text(old()), key_text(model_)));
-    }
-    const auto compare = [&](std::string_view option, const Name& from, const Name& to) {
-      if (dialect().same_name(from, to) || dialect().same_name(renamed(from, true), to)) return;
-      result_.losses.push_back(fmt::format("its {} changes from {} to {}, so stored versions lose their validity",
-                                           option, from.text, to.text));
-    };
-    compare("valid_from_name", old().history.valid_from_name, model_.history.valid_from_name);
-    compare("valid_to_name", old().history.valid_to_name, model_.history.valid_to_name);
-  }
-
   bool is_worth_reporting() {
     if (versions_.edited(index_) || !result_.errors.empty()) return true;
     if (result_.columns.empty() && result_.unknowns.empty()) return false;
@@ -321,11 +301,8 @@ class ModelJudge {
       column.loses_data = result_.stored && column.change.destructive();
       if (!result_.stored) continue;
       if (model_.from_dbt && model_.is_incremental()) column.dbt_outcome = dbt_outcome(model_, column.change);
-      const Ruling ruling = apply_policy({&column.change, 1}, result_.policy);
-      if (!ruling.ignored.empty()) column.treatment = Treatment::Ignored;
-      if (!result_.forward_only) continue;
-      if (!ruling.warned.empty()) column.treatment = Treatment::Warned;
-      if (!ruling.refused.empty()) column.treatment = Treatment::Refused;
+      const Treatment treatment = sqlrewrite::judge(effect_of(column.change), result_.policy);
+      if (treatment == Treatment::Ignored || result_.forward_only) column.treatment = treatment;
     }
     // With no table to lose rows from, what is unknown does not matter.
     if (may_be_stored_) return;
@@ -344,7 +321,7 @@ class ModelJudge {
     }
     if (loses && result_.forward_only) {
       result_.verdict = Verdict::Destructive;
-      refused |= result_.policy.destructive == Policy::Error;
+      refused |= refuses_a_loss_;
     } else if (loses) {
       result_.verdict = Verdict::Rebuild;
       refused |= options_.fail_on_rebuild;
@@ -356,11 +333,8 @@ class ModelJudge {
   }
 
   void write_statements() {
-    const bool dbt_keeps = model_.from_dbt && model_.dbt_on_schema_change != "sync_all_columns";
     std::vector<ColumnChange> changes;
-    for (const PlannedColumn& column : result_.columns) {
-      const ColumnChange& change = column.change;
-      if (column.treatment == Treatment::Ignored || (dbt_keeps && change.destructive())) continue;
+    for (const ColumnChange& change : allowed_) {
       if (change.action == ChangeAction::Add && !is_storable(change.to)) {
         result_.notes.push_back(fmt::format("{} is added with the type that the engine gives it", change.label()));
       } else if (change.effect.method == ChangeMethod::Rebuild && !lists_all_) {
@@ -393,6 +367,8 @@ class ModelJudge {
   /// Its table stays, and is altered to the new columns.
   bool alters_ = false;
   bool lists_all_ = false;
+  bool refuses_a_loss_ = false;
+  std::vector<ColumnChange> allowed_;
 };
 
 }  // namespace

@@ -21,7 +21,9 @@ class MeaningComparer {
   MeaningComparer(const Model& old, const Model& model) : old_(old), model_(model), dialect_(*model.dialect) {}
 
   std::vector<Consequence> compare() {
-    compare("unique_key", old_.unique_key, model_.unique_key, "stored rows no longer match their keys");
+    // The key of a Python model may not have been read.
+    if (!old_.unique_key.empty() && !model_.unique_key.empty())
+      compare("unique_key", old_.unique_key, model_.unique_key, "stored rows no longer match their keys");
     if (model_.kind == ModelKind::IncrementalByPartition) {
       compare("partitioned_by", old_.partitioned_by, model_.partitioned_by,
               "a load replaces other stored rows than it did");

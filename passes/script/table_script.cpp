@@ -47,7 +47,9 @@ void TableScript::rule(std::span<const Consequence> consequences) {
     throw Refusal({Severity::Error,
                    fmt::format("{}:{}", label_, lines),
                    {},
-                   first.hint + (first.hint.empty() ? "" : "; or, ") + way_past(first.effect, label_)});
+                   first.effect == Effect::Unstated
+                       ? first.hint
+                       : first.hint + (first.hint.empty() ? "" : "; or, ") + way_past(first.effect, label_)});
   }
   for (const Consequence& one : consequences) {
     const bool warns = judge(one.effect, policy_) == Treatment::Warned;
@@ -136,12 +138,8 @@ void TableScript::lock() {
 
 void TableScript::open() {
   locked_ = !rehearses();
-  open_for_ddl();
-  lock();
-}
-
-void TableScript::open_for_ddl() {
   if (engine_->transactions == Transactions::RowsAndDdl) begin();
+  lock();
 }
 
 void TableScript::begin_writes() {
@@ -163,6 +161,24 @@ void TableScript::migrate(const Migration& migration, Effect effect) {
   pending_.emplace(migration, effect);
   redefines_ = changed_ = true;
   if (migration.transactional) finish_migration();
+}
+
+void TableScript::migrate(const Migration& migration, std::span<const ColumnChange> changes) {
+  Effect gravest = Effect::KeepsValues;
+  for (const ColumnChange& change : changes) {
+    require(effect_of(change));
+    gravest = std::max(gravest, effect_of(change));
+  }
+  migrate(migration, gravest);
+}
+
+std::vector<Ref> TableScript::of_migration(const Migration& migration, std::span<const ColumnChange> changes) {
+  if (migration.transactional && !migration.statements.empty()) begin();
+  migrate(migration, changes);
+  close();
+  std::vector<Ref> statements;
+  for (const Step& step : take()) statements.push_back(step.statement);
+  return statements;
 }
 
 void TableScript::finish_migration() {

@@ -45,18 +45,18 @@ class TableScript {
 
   /// Begins the transaction, where it can hold the whole load, and takes the lock.
   void open();
-  /// Begins the transaction, where it can hold DDL, for a script that loads nothing.
-  void open_for_ddl();
   /// Says what the target is, and under which policy. Until then it is unknown, and every loss is refused.
   void meet(StoredObject stored, const ChangePolicy& policy);
   const StoredObject& stored() const { return stored_; }
   const ChangePolicy& policy() const { return policy_; }
   /// Throws a Refusal that names each of them that the judge refuses.
   void rule(std::span<const Consequence> consequences);
-  /// Throws a Refusal unless the judge allows the effect.
-  void require(Effect effect) const;
   /// Alters the target: at once if that can be undone, else as late as `finish_migration`.
   void migrate(const Migration& migration, Effect effect);
+  /// The same with the effects of the changes that it makes.
+  void migrate(const Migration& migration, std::span<const ColumnChange> changes);
+  /// All of a script that only migrates, with BEGIN and COMMIT where the migration is transactional.
+  std::vector<Ref> of_migration(const Migration& migration, std::span<const ColumnChange> changes);
   /// Before the first step that reads or writes the target.
   void finish_migration();
   /// Begins the transaction, where it can hold only changes of rows.
@@ -159,6 +159,7 @@ class TableScript {
   enum class Harm : std::uint8_t { None, Changes, Deletes, Drops };
   Harm harm_of(Ref statement) const;
   bool is_work_table(Ref table) const;
+  void require(Effect effect) const;
   /// With no check: for the engine's own statements, which touch nothing stored.
   void append(Step step);
   void begin();

@@ -12,7 +12,7 @@ TEST_CASE("a history model gets its defaults") {
   CHECK(model.label == "s.t");
   CHECK(print(model.history.updated_at, *model.dialect) == "updated_at");
   CHECK(model.history.valid_from_name.text == "valid_from");
-  CHECK(model.history.close_mode == CloseMode::CoalesceNull);
+  CHECK(model.history.close_mode == CloseMode::Strict);
   CHECK(model.forward_only);
   CHECK(model.disable_restatement);
   CHECK(model_of_kind("SCD_TYPE_2_BY_COLUMN (unique_key id, columns *)").history.updated_at == nullptr);
@@ -94,11 +94,11 @@ TEST_CASE("the interval comes from the command, else the model, else the project
   ModelContext context{.defaults = {.start = "2020-01-01"}, .times = {parse_instant("2024-03-31 10:00")}};
   const auto interval = [&](const std::string& properties) {
     const Model model = model_of("MODEL (name a, " + properties + "); SELECT 1", context);
-    return to_string(model.start) + " to " + to_string(model.end.value());
+    return to_string(model.range.start) + " to " + to_string(model.range.end.value());
   };
-  CHECK(interval("") == "2020-01-01 00:00:00 to 2024-03-31 10:00:00");
+  CHECK(interval("") == "2020-01-01 00:00:00 to 2024-03-30 23:59:59.999999");
   CHECK(interval("start 'Jan 5, 2022', end '2023-01-01'") == "2022-01-05 00:00:00 to 2023-01-01 23:59:59.999999");
-  CHECK(interval("start 2022-02-03, end '2030-01-01'") == "2022-02-03 00:00:00 to 2024-03-31 10:00:00");
+  CHECK(interval("start 2022-02-03, end '2030-01-01'") == "2022-02-03 00:00:00 to 2024-03-30 23:59:59.999999");
   CHECK(interval("start '1 month ago', end 'yesterday'") == "2024-02-29 00:00:00 to 2024-03-30 23:59:59.999999");
   context.times.start = context.times.end = parse_instant("2021-06-01");
   CHECK(interval("start '2022-01-01', end '2023-01-01'") == "2021-06-01 00:00:00 to 2021-06-01 00:00:00");

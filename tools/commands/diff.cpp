@@ -1,5 +1,6 @@
 // `sql-rewrite diff OLD NEW`: the statements between two definitions of a table, or of several.
-#include <sqlrewrite/print.hpp>
+#include <sqlrewrite/graph.hpp>
+#include <sqlrewrite/table_ruling.hpp>
 
 #include <fmt/core.h>
 
@@ -11,6 +12,7 @@
 #include "failure.hpp"
 #include "schema/columns.hpp"
 #include "schema/version.hpp"
+#include "script/table_script.hpp"
 
 namespace sqlrewrite::tool {
 namespace {
@@ -30,7 +32,13 @@ class DiffCommand {
     const VersionPair versions = read_versions(arena_, options_, console_);
     dialect_ = versions.dialect;
     std::vector<TableDiff> tables;
-    for (const auto& [before, after] : versions.tables) tables.push_back(compare(before, after));
+    const std::vector<bool> lifted = allowed_tables(versions);
+    for (const auto& [before, after] : versions.tables) {
+      const bool is_lifted = lifted[tables.size()];
+      tables.push_back(compare(
+          before, after,
+          {is_lifted ? Policy::Allow : *find_policy(options_.on_destructive_change), Policy::Allow, is_lifted}));
+    }
     const bool refused =
         std::any_of(tables.begin(), tables.end(), [](const TableDiff& table) { return table.refused; });
     // Half a script would pass for a whole one in a pipe.
@@ -42,10 +50,50 @@ class DiffCommand {
   }
 
  private:
-  TableDiff compare(const TableVersion& before, const TableVersion& after) {
-    TableDiff table{detail::table_label(before.schema.name),
-                    diff_tables(before.schema, after.schema, *dialect_, {after.renames, options_.in_place_only})};
-    const Ruling ruling = apply_policy(table.diff.changes, {*find_policy(options_.on_destructive_change)});
+  /// Those that `--allow-destructive-model` selects, as if each were a model.
+  std::vector<bool> allowed_tables(const VersionPair& versions) {
+    std::vector<Model> models;
+    for (const auto& [before, after] : versions.tables) {
+      const Path name = name_of(before.schema);
+      models.push_back({.dialect = dialect_,
+                        .name = name,
+                        .id = model_id(name, *dialect_),
+                        .label = detail::table_label(before.schema.name)});
+    }
+    Diagnostics warnings;
+    return detail::unwrap(select_models(ModelGraph(models), options_.allow_destructive_models), warnings);
+  }
+
+  Path name_of(const TableSchema& table) {
+    return as<Table>(Builder(arena_).table(std::vector<Name>(table.name.begin(), table.name.end())))->path;
+  }
+
+  TableDiff compare(const TableVersion& before, const TableVersion& after, const ChangePolicy& policy) {
+    TableDiff table{detail::table_label(before.schema.name)};
+    Diagnostics findings;
+    detail::TableScript script(Quoter(arena_, *dialect_), name_of(before.schema), table.name, findings);
+    script.meet({.kind = Stored::Table}, policy);
+    try {
+      // A definition that is no model wants just the columns that it lists.
+      const Model model = after.model.value_or(Model{.dialect = dialect_});
+      const Model* old = before.model && after.model ? &*before.model : nullptr;
+      TableRuling ruling =
+          rule_on_columns(model, before.schema, after.schema, *dialect_, {old, policy, options_.in_place_only});
+      table.diff = std::move(ruling.diff);
+      table.refused = !report_columns(table, ruling.columns);
+      if (old != nullptr) script.rule(meaning_changes(*old, model));
+      script.rule(ruling.obstacles);
+      if (!table.refused) write_script(table, before.schema, ruling.columns.applied, script, findings);
+    } catch (detail::Refusal& refusal) {
+      findings.push_back(std::move(refusal.diagnostic));
+      table.refused = true;
+    }
+    console_.report(findings);
+    return table;
+  }
+
+  /// False if a change is refused.
+  bool report_columns(const TableDiff& table, const Ruling& ruling) const {
     for (const std::string& column : table.diff.unchecked) {
       console_.warn(fmt::format("{}: {} is not checked, since its type is not known", table.name, column),
                     "cast it, or give the tables that it reads with --schema");
@@ -55,8 +103,7 @@ class DiffCommand {
       for (const ColumnChange& change : ruling.refused) lines += "\n  " + printable(describe(change, *dialect_));
       console_.error(fmt::format("{} needs a destructive change:{}", table.name, lines),
                      "to go on, pass --on-destructive-change with warn, allow or ignore");
-      table.refused = true;
-      return table;
+      return false;
     }
     for (const ColumnChange& change : ruling.applied) {
       const bool warns = change.destructive() && !ruling.warned.empty();
@@ -70,18 +117,20 @@ class DiffCommand {
     for (const ColumnChange& change : ruling.ignored) {
       console_.note(fmt::format("{}: left out: {}", table.name, describe(change, *dialect_)));
     }
-    Diagnostics warnings;
-    const Migration migration = detail::unwrap(migrate(arena_, before.schema, ruling.applied, *dialect_), warnings);
-    console_.report(warnings);
-    report_hazards(table.name, ruling.applied);
-    if (std::any_of(ruling.applied.begin(), ruling.applied.end(), [&](const ColumnChange& change) {
+    return true;
+  }
+
+  void write_script(TableDiff& table, const TableSchema& before, const std::vector<ColumnChange>& changes,
+                    detail::TableScript& script, Diagnostics& findings) {
+    const Migration migration = detail::unwrap(migrate(arena_, before, changes, *dialect_), findings);
+    table.script = script.of_migration(migration, changes);
+    report_hazards(table.name, changes);
+    if (std::ranges::any_of(changes, [&](const ColumnChange& change) {
           return change.effect.hazards.not_atomic ||
                  (!migration.transactional && change.effect.method == ChangeMethod::Copy);
         })) {
       console_.note(fmt::format("{}: run these with a client that stops at the first error", table.name));
     }
-    table.script = script_of(arena_, migration, *dialect_);
-    return table;
   }
 
   void report_hazards(const std::string& table, const std::vector<ColumnChange>& changes) const {

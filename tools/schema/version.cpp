@@ -80,7 +80,7 @@ class VersionReader {
     }
     Model model = detail::unwrap(retarget(written, *target_, &catalog_), warnings_);
     const InferredColumns named = model.dialect == written.dialect ? typed : infer_columns(model, catalog_);
-    TableVersion version{{.name = {model.name.begin(), model.name.end()}}, model.renamed_columns};
+    TableVersion version{{.name = {model.name.begin(), model.name.end()}}};
     for (std::size_t i = 0; i < typed.columns.size(); ++i) {
       const InferredColumn& column = typed.columns[i];
       const Span span = column.item != nullptr ? column.item->span : Span{};

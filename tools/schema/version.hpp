@@ -11,7 +11,6 @@ namespace sqlrewrite::tool {
 /// A table as one side defines it.
 struct TableVersion {
   TableSchema schema;
-  std::vector<ColumnRename> renames;
   /// Of a model: keeps its trees alive, and gives each column's `InferredColumn::type_key`.
   std::optional<Model> model;
   std::vector<std::uint64_t> type_keys;
