@@ -55,6 +55,8 @@ struct Loading {
   bool continues_after_error = false;
   /// Shape: runs statement `{}` only in a transaction, where an error ends that but not the script.
   std::string_view if_in_transaction;
+  /// Shape: rolls the transaction back if, for work table `{}`, query `{}` gives a number twice.
+  std::string_view roll_back_on_repeat;
   /// Shape: makes a write visible to the next statement.
   std::string_view flush;
 
@@ -177,9 +179,9 @@ struct Loading {
   /// Shape: runs the text `{}` as a block or batch.
   std::string_view run_text;
   /// Blocks for `run_text`, in which table `{attached}` holds the rows of `Inspection::attachments`. The first drops
-  /// table `{target}` unless its columns are those of another table; the texts `{target_name}` and `{like_name}` name
-  /// the two. The second drops view `{target}` unless something reads it. Neither drops what the third could not
-  /// restore.
+  /// table `{target}` unless its columns are those of another table, and in their order if `{by_position}`; the texts
+  /// `{target_name}` and `{like_name}` name the two. The second drops view `{target}` unless something reads it.
+  /// Neither drops what the third could not restore.
   std::string_view drop_if_different;
   std::string_view drop_view_if_unused;
   std::string_view restore_attached;

@@ -56,8 +56,8 @@ const Loading& loading() {
         "BEGIN IF to_regnamespace({schema_name}) IS NULL THEN CREATE SCHEMA IF NOT EXISTS {schema}; END IF; END";
     engine.drop_if_different =
         "BEGIN IF NOT EXISTS (SELECT FROM pg_attribute WHERE attrelid IN (to_regclass({target_name}), "
-        "to_regclass({like_name})) AND attnum > 0 AND NOT attisdropped GROUP BY attname, atttypid, atttypmod "
-        "HAVING count(*) = 1) THEN DELETE FROM {attached}; "
+        "to_regclass({like_name})) AND attnum > 0 AND NOT attisdropped GROUP BY attname, atttypid, atttypmod, "
+        "CASE WHEN {by_position} THEN attnum END HAVING count(*) = 1) THEN DELETE FROM {attached}; "
         "ELSIF EXISTS (SELECT FROM {attached} WHERE restore IS NULL) THEN RAISE 'load of % refused: replacing it would "
         "lose an index or policy or other attachment that sql-rewrite run would keep', {target_name}; "
         "ELSE SET LOCAL lock_timeout = '3s'; DROP TABLE IF EXISTS {target}; END IF; END";

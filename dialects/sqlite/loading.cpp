@@ -14,6 +14,7 @@ const Loading& loading() {
     engine.transactions = Transactions::RowsAndDdl;
     engine.begin_mode = "IMMEDIATE";
     engine.continues_after_error = true;
+    engine.roll_back_on_repeat = "INSERT OR ROLLBACK INTO {} ( rowid ) {}";
     engine.staging = Staging::Temporary;
     engine.max_name_length = 255;
     engine.row_changes = RowChanges::UpdateAndInsert;

@@ -36,11 +36,11 @@ void refill_unseen(TableLoad& table, Ref rows) {
   if (can_drop) {
     const Ref like = declared.empty() ? next : script.table_beside("like");
     if (like != next) script.add(Role::Stage, script.create_table({like, declared}));
-    script.drop_if_needed(table.engine.drop_if_different, like, table.takeover.discarding);
+    script.drop_if_needed(table.engine.drop_if_different, table.takeover.discarding, like, table.columns.empty());
     if (like != next) script.add(Role::Stage, script.drop_table(like));
   }
   script.create(declared, declared.empty() ? table.rows_of(next, table.sql.expression("1 = 0")) : nullptr);
-  if (!can_drop && !table.columns.empty()) {
+  if (!can_drop) {
     script.guard_columns(table.columns);
     script.guard_values(table.rows_of(next), table.load.columns);
   }
@@ -130,7 +130,8 @@ void replace_table(TableLoad& table, Ref rows) {
   }
   if (stored == Stored::Unknown) guard_history(table);
   const bool lists_attachments = !table.sql.dialect().inspection().attachments.empty();
-  const bool may_replace = lists_attachments || judge(Effect::LosesAttachment, script.policy()) != Treatment::Refused;
+  const bool may_replace = lists_attachments || table.columns.empty() ||
+                           judge(Effect::LosesAttachment, script.policy()) != Treatment::Refused;
   if (table.keeps_table) {
     refill_seen(table, rows);
   } else if (stored == Stored::Unknown && script.can_refill() &&

@@ -24,7 +24,7 @@ void create_view(TableLoad& table) {
   if (in_the_way) {
     script.drop_target(Stored::View, effect);
   } else if (stored == Stored::Unknown && !engine.drop_view_if_unused.empty()) {
-    script.drop_if_needed(engine.drop_view_if_unused, nullptr, effect);
+    script.drop_if_needed(engine.drop_view_if_unused, effect);
   }
   script.let_go_of_view_options();
 

@@ -86,7 +86,10 @@ void TableScript::let_go_of_attachments(Stored successor, Ref like) {
   } else if (!sql_.dialect().inspection().may_drop_unseen) {
     losses.push_back({Effect::LosesAttachment,
                       fmt::format("replacing it would lose any grants and policies, which cannot be listed on {}",
-                                  sql_.dialect().name)});
+                                  sql_.dialect().name),
+                      stored_.kind == Stored::Unknown
+                          ? "use `run`; or list its columns or pass --schema, so that it can be refilled"
+                          : ""});
   }
   rule(losses);
   // Dropping a table deletes its rows first, on some engines.
@@ -113,25 +116,26 @@ void TableScript::drop_target(Stored successor, Effect effect) {
   if (stored_.kind != Stored::Unknown) stored_ = {.kind = Stored::Nothing};
 }
 
-Ref TableScript::procedure(std::string_view block, Ref like) const {
+Ref TableScript::procedure(std::string_view block, Ref like, bool by_position) const {
   const auto name_of = [&](Ref table) { return table != nullptr ? print(as<Table>(table)->path, sql_.dialect()) : ""; };
   const auto text_of = [&](Ref table) { return print(sql_.string(name_of(table)), sql_.dialect()); };
-  const std::string code = fmt::format(fmt::runtime(block), fmt::arg("target", name_of(target())),
-                                       fmt::arg("target_name", text_of(target())), fmt::arg("like_name", text_of(like)),
-                                       fmt::arg("attached", name_of(listed_attachments_)));
+  const std::string code =
+      fmt::format(fmt::runtime(block), fmt::arg("target", name_of(target())),
+                  fmt::arg("target_name", text_of(target())), fmt::arg("like_name", text_of(like)),
+                  fmt::arg("by_position", by_position), fmt::arg("attached", name_of(listed_attachments_)));
   return sql_.clause(engine_->run_text, {sql_.string(code)});
 }
 
-void TableScript::drop_if_needed(std::string_view block, Ref like, Effect effect) {
+void TableScript::drop_if_needed(std::string_view block, Effect effect, Ref like, bool by_position) {
   Ref attached = foreign_attachments(nullptr);
   if (judge(Effect::LosesAttachment, policy_) != Treatment::Refused)
     attached = sql_.statement("SELECT * FROM (@all) AS attached WHERE restore IS NOT NULL", {{"all", attached}});
-  listed_attachments_ = stage("attached", attached);
-  add(Role::Write, procedure(block, like), effect);
+  listed_attachments_ = stage_aside("attached", attached);
+  add(Role::Write, procedure(block, like, by_position), effect);
 }
 
 void TableScript::restore_attachments(std::span<const TypedColumn> columns) {
-  if (listed_attachments_ != nullptr) append({Role::Write, procedure(engine_->restore_attached, nullptr)});
+  if (listed_attachments_ != nullptr) append({Role::Write, procedure(engine_->restore_attached)});
   for (const Attachment& attachment : std::exchange(to_restore_, {})) {
     const auto is_its = [&](const TypedColumn& column) {
       return sql_.dialect().same_name(column.name, attachment.column);

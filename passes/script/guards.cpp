@@ -43,7 +43,7 @@ Ref TableScript::raise_unless_empty(Ref offenders, std::string_view message) {
   const Ref statement =
       sql_.engine_statement(engine_->guard, {"offenders", offenders}, {"message", sql_.string(message)});
   if (!engine_->continues_after_error || !can_stage()) return statement;
-  if (passed_ == nullptr) passed_ = stage("passed", sql_.statement("SELECT 1 AS passed WHERE 1 = 0"));
+  if (passed_ == nullptr) passed_ = stage_aside("passed", sql_.statement("SELECT 1 AS passed WHERE 1 = 0"));
   ++guards_;
   return insert(passed_, {}, statement);
 }
@@ -67,12 +67,29 @@ void TableScript::guard(Effect effect, Ref offenders, std::string_view message) 
 }
 
 Ref TableScript::guards_passed() const {
-  if (!engine_->continues_after_error || last_staged_ == nullptr) return nullptr;
-  // True, but it fails if the table could not be made.
-  const Ref staged = sql_.expression("(SELECT COUNT(*) FROM @table) >= 0", {{"table", last_staged_}});
-  if (passed_ == nullptr) return staged;
-  return sql_.expression("(SELECT COUNT(*) FROM @passed) = @guards AND @staged",
-                         {{"passed", passed_}, {"guards", sql_.number(guards_)}, {"staged", staged}});
+  if (!engine_->continues_after_error) return nullptr;
+  return sql_.chain(BinaryOp::And,
+                    {passed_ != nullptr ? sql_.expression("(SELECT COUNT(*) FROM @passed) = @guards",
+                                                          {{"passed", passed_}, {"guards", sql_.number(guards_)}})
+                                        : nullptr,
+                     is_staged()});
+}
+
+Ref TableScript::is_staged() const {
+  return last_staged_ != nullptr ? sql_.expression("(SELECT COUNT(*) FROM @table) >= 0", {{"table", last_staged_}})
+                                 : nullptr;
+}
+
+// No condition can hold back a DROP, so a shell that went on after an error must be made to undo it.
+void TableScript::roll_back_unless_passed() {
+  if (engine_->roll_back_on_repeat.empty() || passed_ == nullptr || !redefines_ || stored_.kind != Stored::Unknown)
+    return;
+  append({Role::Write,
+          insert(passed_, {}, sql_.statement("SELECT COUNT(*) FROM @table WHERE 1 = 0", {{"table", target()}}))});
+  const Ref repeats = sql_.statement(
+      "SELECT 0 FROM (SELECT 1 UNION ALL SELECT 2) AS twice WHERE (SELECT COUNT(*) FROM @passed) <> @guards",
+      {{"passed", passed_}, {"guards", sql_.number(++guards_)}});
+  append({Role::Write, sql_.clause(engine_->roll_back_on_repeat, {passed_, repeats})});
 }
 
 void TableScript::guard_columns(Refs columns) {
@@ -124,9 +141,9 @@ void TableScript::guard_values(Ref rows, std::span<const TypedColumn> columns) {
       altered.push_back(sql_.arena().make(When{differs, sql_.string(column->name.text)}));
     }
     finish_migration();
-    const Ref tried =
-        stage("tried", sql_.statement("SELECT @shapes FROM @table AS target CROSS JOIN (@rows) AS batch WHERE 1 = 0",
-                                      {{"shapes", shapes}, {"table", target()}, {"rows", rows}}));
+    const Ref tried = stage_aside(
+        "tried", sql_.statement("SELECT @shapes FROM @table AS target CROSS JOIN (@rows) AS batch WHERE 1 = 0",
+                                {{"shapes", shapes}, {"table", target()}, {"rows", rows}}));
     add(Role::Stage,
         insert(tried, {},
                sql_.statement("SELECT @values FROM (@rows) AS batch", {{"values", values}, {"rows", rows}})));

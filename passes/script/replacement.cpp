@@ -12,8 +12,7 @@ void TableScript::remove_rows(Ref condition, Effect effect) {
   Ref where = sql_.chain(BinaryOp::And, {condition, guards_passed()});
   // DuckDB's transaction outlives an error in binding, so its shell could get this far with no work table. And BigQuery
   // takes no DELETE without a WHERE.
-  if (where == nullptr && last_staged_ != nullptr)
-    where = sql_.expression("(SELECT COUNT(*) FROM @table) >= 0", {{"table", last_staged_}});
+  if (where == nullptr) where = is_staged();
   add(Role::Write, sql_.arena().make(Delete{target(), where}), effect);
 }
 
@@ -41,8 +40,6 @@ void TableScript::refill(Refs columns, Ref relation, Effect effect) {
       guard_cascades(nullptr);
       return add(Role::Write, insert(target(), columns, rows(nullptr), true), effect);
     case Replacement::Merge: {
-      if (columns.empty())
-        fail({}, fmt::format("the columns of {} are not known", label_), "list them, or pass --schema");
       Namer names(sql_.arena(), engine_->max_name_length);
       std::vector<Ref> values;
       for (const Ref column : columns) {

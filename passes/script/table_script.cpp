@@ -209,6 +209,7 @@ std::vector<Ref> TableScript::clean_up() const {
 void TableScript::close() {
   closed_ = true;
   finish_migration();
+  roll_back_unless_passed();
   if (engine_->transactions == Transactions::Rows) commit();
   if (locked_ && !engine_->flush.empty()) append({Role::Commit, sql_.clause(engine_->flush)});
   for (const Ref statement : clean_up()) append({Role::CleanUp, statement});

@@ -150,8 +150,8 @@ class TableScript {
   /// Drops what `stored` says that the target is, for an object of the kind `successor`.
   void drop_target(Stored successor, Effect effect);
   /// For a target that nobody has seen: runs a block of the engine's that drops it only if it must, and only if what is
-  /// attached can be put back.
-  void drop_if_needed(std::string_view block, Ref like, Effect effect);
+  /// attached can be put back. `by_position`: its rows will be inserted with no list of columns.
+  void drop_if_needed(std::string_view block, Effect effect, Ref like = nullptr, bool by_position = false);
   /// Puts back what was let go of, but for what belonged to a column that is not among these. No columns: all are.
   void restore_attachments(std::span<const TypedColumn> columns);
 
@@ -168,12 +168,17 @@ class TableScript {
   void limit_lock_wait();
 
   Ref work_table(std::string_view purpose);
+  /// `stage` for a table that only a check reads.
+  Ref stage_aside(std::string_view purpose, Ref query);
   void fill(Ref table, Ref query, bool temporary);
   Ref insert(Ref table, Refs columns, Ref query, bool overwrite = false) const;
   Ref raise_unless_empty(Ref offenders, std::string_view message);
+  /// A condition that is true, but fails if the last work table could not be made. Null if there is none.
+  Ref is_staged() const;
+  void roll_back_unless_passed();
   bool is_own(const Attachment& attachment) const;
   Ref foreign_attachments(Ref like) const;
-  Ref procedure(std::string_view block, Ref like) const;
+  Ref procedure(std::string_view block, Ref like = nullptr, bool by_position = false) const;
 
   EngineSql sql_;
   const Loading* engine_;
@@ -197,6 +202,7 @@ class TableScript {
   std::unordered_set<std::string> work_names_;
   std::function<void(CreateTable&)> layout_;
   std::vector<Ref> drops_;
+  /// The last that holds rows to be written.
   Ref last_staged_{};
 
   Ref passed_{};

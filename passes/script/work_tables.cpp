@@ -137,12 +137,17 @@ void TableScript::fill(Ref table, Ref query, bool temporary) {
   flush();
 }
 
-Ref TableScript::stage(std::string_view purpose, Ref query) {
+Ref TableScript::stage_aside(std::string_view purpose, Ref query) {
   const Ref table = work_table(purpose);
   fill(table, query, engine_->staging == Staging::Temporary && engine_->temporary_prefix.empty());
-  if (!engine_->analyze.empty()) append({Role::Stage, sql_.clause(engine_->analyze, {table})});
   drop_at_close(table);
-  return last_staged_ = table;
+  return table;
+}
+
+Ref TableScript::stage(std::string_view purpose, Ref query) {
+  last_staged_ = stage_aside(purpose, query);
+  if (!engine_->analyze.empty()) append({Role::Stage, sql_.clause(engine_->analyze, {last_staged_})});
+  return last_staged_;
 }
 
 Ref TableScript::stage_view(std::string_view purpose, Ref query) {

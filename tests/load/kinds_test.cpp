@@ -1,4 +1,5 @@
 // Each kind on each engine, by `run` and by the rendered script.
+#include "facts/inspection.hpp"
 #include "load/warehouse.hpp"
 
 namespace sqlrewrite::test {
@@ -33,7 +34,9 @@ TEST_CASE("a full table and a view take other columns") {
     house.must_load();
     house.model("t", "kind FULL", rows_query("v INT, n TEXT", {"7, 'x'"}));
     house.model("w", "kind VIEW", rows_query("n TEXT", {"'x'"}));
-    house.must_load();
+    // A script that cannot list what is attached to a table drops it only on the user's word.
+    const bool sees_attachments = !house.database().dialect().inspection().attachments.empty();
+    sees_attachments ? house.must_load() : house.must_load({"--allow-destructive-model", "t"});
     CHECK(house.columns("t") == "v n");
     CHECK(house.rows("SELECT * FROM t") == "7|x");
     CHECK(house.rows("SELECT * FROM w") == "x");
@@ -97,7 +100,7 @@ TEST_CASE("a time range replaces its own rows and no others") {
   });
 }
 
-TEST_CASE("a time range with no end runs to the present, and an empty batch empties it") {
+TEST_CASE("a time range with no end runs to the last whole day, and is not emptied unless that is allowed") {
   on_each_warehouse(both_ways, [](const Warehouse& house) {
     const std::string kind = "kind INCREMENTAL_BY_TIME_RANGE (time_column d)";
     const std::string rows = rows_query("id INT, d DATE", {"1, '2020-01-01'", "2, '2021-01-01'", "3, '2100-01-01'"});
@@ -106,7 +109,11 @@ TEST_CASE("a time range with no end runs to the present, and an empty batch empt
     house.must_load();
     CHECK(house.rows("SELECT id FROM t") == "1 2");
     house.model("t", kind, "SELECT * FROM (" + rows + ") AS s WHERE id < 0");
-    house.must_load({"--start", "2020-06-01"});
+    const Outcome refused = house.load({"--start", "2020-06-01"});
+    CHECK(refused.code == 1);
+    CHECK_MESSAGE(has(refused.err, "would empty it"), refused.err);
+    CHECK(house.rows("SELECT id FROM t") == "1 2");
+    house.must_load({"--start", "2020-06-01", "--allow-destructive-model", "t"});
     CHECK(house.rows("SELECT id FROM t") == "1");
   });
 }

@@ -13,8 +13,6 @@ const std::string history = "kind SCD_TYPE_2_BY_COLUMN (unique_key id, columns *
 
 std::string id_and_v(const std::vector<std::string>& rows) { return rows_query("id INT, v TEXT", rows); }
 
-void on_each_engine(const std::function<void(const Warehouse&)>& test) { on_each_warehouse({Way::Run}, test); }
-
 void on_transactional_engines(const std::function<void(const Warehouse&)>& test) {
   on_each_engine([&](const Warehouse& house) {
     if (house.database().dialect().loading().transactions == detail::Transactions::RowsAndDdl) test(house);

@@ -76,6 +76,10 @@ std::string Warehouse::rows(const std::string& query) const {
   return joined(sorted, " ");
 }
 
+void Warehouse::execute(std::initializer_list<std::string_view> statements) const {
+  for (const std::string_view statement : statements) database_.execute(statement);
+}
+
 std::string Warehouse::columns(const std::string& table) const {
   Arena arena;
   const Dialect& duckdb = *find_dialect("duckdb");

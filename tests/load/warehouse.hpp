@@ -28,6 +28,10 @@ class Warehouse {
 
   /// The rows of a query in DuckDB's dialect, named as in a model, sorted and joined by spaces: `1|a 2|NULL`.
   std::string rows(const std::string& query) const;
+  /// Runs statements in the engine's own SQL.
+  void execute(std::initializer_list<std::string_view> statements) const;
+  bool is(std::string_view engine) const { return database_.dialect().name == engine; }
+  Way way() const { return way_; }
   /// The names of a table's columns, joined by spaces; `none` if there is no such table.
   std::string columns(const std::string& table) const;
 
@@ -39,6 +43,9 @@ class Warehouse {
 
 /// Calls `test` with an empty warehouse for each engine and each of the ways. Spark and Trino take the ways in turn.
 void on_each_warehouse(std::initializer_list<Way> ways, const std::function<void(const Warehouse&)>& test);
+
+/// The same for `run` alone.
+inline void on_each_engine(const std::function<void(const Warehouse&)>& test) { on_each_warehouse({Way::Run}, test); }
 
 /// A query for these rows, as in `rows_query("id INT, v TEXT", {"1, 'a'", "2, NULL"})`.
 std::string rows_query(const std::string& columns, const std::vector<std::string>& rows);

@@ -78,7 +78,7 @@ class TableRun {
       execute();
       return;
     }
-    settings_.dry_run ? rehearse() : load();
+    settings_.dry_run ? rehearse(rest || outcome_.loads > 0) : load();
     if (model_.has_range() && !model_.range.empty())
       outcome_.range = {outcome_.range ? outcome_.range->start : model_.range.start, model_.range.end};
     ++outcome_.loads;
@@ -273,13 +273,13 @@ class TableRun {
   }
 
   /// Gives the statements. It also runs the guards and counts, where they need only the table as it is.
-  void rehearse() {
+  void rehearse(bool is_batch) {
     detail::write_load(script_, model_, load_, outcome_.findings);
     detail::finish_load(script_, model_, outcome_.findings);
     outcome_.status = RunStatus::Checked;
     std::ranges::move(print_script(script_.take(), dialect_, settings_.layout),
                       std::back_inserter(outcome_.statements));
-    if (!settings_.counts_rows || !can_rehearse()) return;
+    if (!settings_.counts_rows || !can_rehearse(is_batch)) return;
     Diagnostics repeated;
     TableScript rehearsal(Quoter(arena_, dialect_), name_, model_.label, repeated, TableScript::Mode::Rehearsal);
     detail::write_load(rehearsal, model_, load_, repeated);
@@ -288,18 +288,19 @@ class TableRun {
     outcome_.add(counts, row_counts(counts));
   }
 
-  bool can_rehearse() const {
-    const StoredObject& stored = load_.stored;
-    const bool has_table = stored.kind == Stored::Table;
-    const bool is_as_it_was = has_table && load_.changes.empty() && !detail::take_over(model_, load_).starts_anew;
+  bool can_rehearse(bool is_batch) const {
     if (settings_.inputs_pending || !model_.statements_before.empty() || model_.kind == ModelKind::View) return false;
-    if (model_.is_history())
-      return is_as_it_was && outcome_.loads == 0 && dialect_.loading().staging == detail::Staging::Temporary;
+    const detail::Takeover takeover = detail::take_over(model_, load_);
+    // A batch sees the table as the one before it left it.
+    if (is_batch && (model_.is_history() || settings_.load.full_refresh)) return false;
+    if (load_.stored.kind == Stored::Table && load_.changes.empty() && !takeover.starts_anew)
+      return !model_.is_history() || dialect_.loading().staging == detail::Staging::Temporary;
+    // The other kinds read only the table's key, time or partition, which must not be new.
+    const Model* old = load_.stored.made_by;
     const auto renames = [](const ColumnChange& change) { return change.action == ChangeAction::Rename; };
-    return is_as_it_was ||
-           (!reads_itself(model_) && std::ranges::none_of(load_.changes, renames) &&
-            (load_.changes.empty() || (stored.made_by != nullptr && meaning_changes(*stored.made_by, model_).empty() &&
-                                       stored.made_by->is_incremental())));
+    const bool keeps_key = old != nullptr && old->kind == model_.kind && takeover.consequences.empty() &&
+                           std::ranges::none_of(load_.changes, renames);
+    return !model_.is_history() && !reads_itself(model_) && (load_.changes.empty() || keeps_key);
   }
 
   const RunContext& context_;

@@ -23,6 +23,31 @@ FROM (
   HAVING COUNT(*) > 1
   LIMIT 5
 ) AS offenders;
+SELECT
+  CASE
+    WHEN COUNT(*) > 0 THEN FAIL(
+      'load of latest refused: the table has several rows for one unique_key and the batch would overwrite them all'
+    )
+  END
+FROM (
+  SELECT source.id
+  FROM (
+    SELECT
+      id,
+      amount
+    FROM (
+      SELECT
+        batch.*,
+        ROW_NUMBER() OVER (PARTITION BY batch.id ORDER BY batch.id) AS copy_number
+      FROM (SELECT 1 AS id, COUNT(*) AS amount FROM shop.orders) AS batch
+    ) AS numbered
+    WHERE copy_number = 1
+  ) AS source
+  JOIN shop.latest AS target ON target.id IS NOT DISTINCT FROM source.id
+  GROUP BY source.id
+  HAVING COUNT(*) > 1
+  LIMIT 5
+) AS offenders;
 MERGE INTO shop.latest AS target
 USING (
   SELECT
@@ -87,6 +112,58 @@ SELECT
   amount
 FROM sql_rewrite_keyed
 WHERE 1 = 0;
+CREATE OR REPLACE TEMPORARY TABLE sql_rewrite_tried AS
+SELECT
+  target.id AS stored_1,
+  batch.id AS given_1,
+  target.amount AS stored_2,
+  batch.amount AS given_2
+FROM shop.latest AS target
+CROSS JOIN (SELECT id, amount FROM sql_rewrite_keyed) AS batch
+WHERE 1 = 0;
+INSERT INTO sql_rewrite_tried
+SELECT
+  batch.id,
+  batch.id,
+  batch.amount,
+  batch.amount
+FROM (SELECT id, amount FROM sql_rewrite_keyed) AS batch;
+SELECT
+  IF(
+    COUNT(*) > 0,
+    ERROR('load of latest refused: a column of the table would round or cut a value'),
+    NULL
+  )
+FROM (
+  SELECT DISTINCT column_name
+  FROM (
+    SELECT
+      CASE
+        WHEN stored_1 IS DISTINCT FROM given_1 THEN 'id'
+        WHEN stored_2 IS DISTINCT FROM given_2 THEN 'amount'
+      END AS column_name
+    FROM sql_rewrite_tried
+  ) AS compared
+  WHERE column_name IS NOT NULL
+  LIMIT 5
+) AS offenders;
+SELECT
+  IF(
+    COUNT(*) > 0,
+    ERROR(
+      'load of latest refused: the table has several rows for one unique_key and the batch would overwrite them all'
+    ),
+    NULL
+  )
+FROM (
+  SELECT source.id
+  FROM sql_rewrite_keyed AS source
+  JOIN shop.latest AS target ON target.id IS NOT DISTINCT FROM source.id
+  GROUP BY source.id
+  HAVING COUNT(*) > 1
+  LIMIT 5
+) AS offenders;
+BEGIN TRANSACTION;
 MERGE INTO shop.latest AS target
 USING sql_rewrite_keyed AS source
 ON target.id IS NOT DISTINCT FROM source.id
@@ -94,6 +171,8 @@ WHEN MATCHED THEN UPDATE
   SET id = source.id, amount = source.amount
 WHEN NOT MATCHED THEN INSERT (id, amount)
   VALUES (source.id, source.amount);
+COMMIT;
+DROP TABLE IF EXISTS sql_rewrite_tried;
 DROP TABLE IF EXISTS sql_rewrite_keyed;
 DROP TABLE IF EXISTS sql_rewrite_batch;
 
@@ -143,23 +222,74 @@ SELECT
   amount
 FROM shop.latest__sql_rewrite_keyed
 WHERE 1 = 0;
+DROP TABLE IF EXISTS shop.latest__sql_rewrite_tried;
+CREATE TABLE shop.latest__sql_rewrite_tried ENGINE = MergeTree ORDER BY tuple() AS
+SELECT
+  target.id AS stored_1,
+  batch.id AS given_1,
+  target.amount AS stored_2,
+  batch.amount AS given_2
+FROM shop.latest AS target
+CROSS JOIN (SELECT id, amount FROM shop.latest__sql_rewrite_keyed) AS batch
+WHERE 1 = 0;
+INSERT INTO shop.latest__sql_rewrite_tried
+SELECT
+  batch.id,
+  batch.id,
+  batch.amount,
+  batch.amount
+FROM (SELECT id, amount FROM shop.latest__sql_rewrite_keyed) AS batch;
+SELECT
+  throwIf(count(*) > 0, 'load of latest refused: a column of the table would round or cut a value')
+FROM (
+  SELECT *
+  FROM (
+    SELECT DISTINCT column_name
+    FROM (
+      SELECT
+        CASE
+          WHEN NOT (stored_1 <=> given_1) THEN 'id'
+          WHEN NOT (stored_2 <=> given_2) THEN 'amount'
+        END AS column_name
+      FROM shop.latest__sql_rewrite_tried
+    ) AS compared
+    WHERE column_name IS NOT NULL
+    LIMIT 5
+  ) AS result
+  SETTINGS join_use_nulls = 1, prefer_column_name_to_alias = 1
+) AS offenders;
+SELECT
+  throwIf(
+    count(*) > 0,
+    'load of latest refused: the table has several rows for one unique_key and the batch would overwrite them all'
+  )
+FROM (
+  SELECT *
+  FROM (
+    SELECT source.id
+    FROM shop.latest__sql_rewrite_keyed AS source
+    JOIN shop.latest AS target ON target.id <=> source.id
+    GROUP BY source.id
+    HAVING COUNT(*) > 1
+    LIMIT 5
+  ) AS result
+  SETTINGS join_use_nulls = 1, prefer_column_name_to_alias = 1
+) AS offenders;
 SELECT
   throwIf(count(*) > 0, 'load of latest refused: the table has a column that a rebuild would drop')
 FROM (
   SELECT *
   FROM (
-    SELECT 1 AS extra_column
+    SELECT stored_columns
     FROM (
-      SELECT *
-      FROM shop.latest
-      WHERE 1 = 0
-      UNION ALL
-      SELECT
-        id,
-        amount
-      FROM shop.latest
-      WHERE 1 = 0
-    ) AS all_columns_are_carried
+      SELECT COUNT(*) AS stored_columns
+      FROM (
+        SELECT name AS column_name
+        FROM system.columns
+        WHERE database = COALESCE('shop', currentDatabase()) AND table = 'latest'
+      ) AS listed
+    ) AS counted
+    WHERE stored_columns > 2
     LIMIT 5
   ) AS result
   SETTINGS join_use_nulls = 1, prefer_column_name_to_alias = 1
@@ -211,6 +341,7 @@ SETTINGS join_use_nulls = 1, prefer_column_name_to_alias = 1;
 EXCHANGE TABLES shop.latest__sql_rewrite_next AND shop.latest;
 DROP TABLE IF EXISTS shop.latest__sql_rewrite_next;
 DROP TABLE IF EXISTS shop.latest__sql_rewrite_merged;
+DROP TABLE IF EXISTS shop.latest__sql_rewrite_tried;
 DROP TABLE IF EXISTS shop.latest__sql_rewrite_keyed;
 DROP TABLE IF EXISTS shop.latest__sql_rewrite_batch;
 
@@ -260,6 +391,56 @@ SELECT
   amount
 FROM shop.latest__sql_rewrite_keyed
 WHERE 1 = 0;
+DROP TABLE IF EXISTS shop.latest__sql_rewrite_tried;
+CREATE TABLE shop.latest__sql_rewrite_tried AS
+SELECT
+  target.id AS stored_1,
+  batch.id AS given_1,
+  target.amount AS stored_2,
+  batch.amount AS given_2
+FROM shop.latest AS target
+CROSS JOIN (SELECT id, amount FROM shop.latest__sql_rewrite_keyed) AS batch
+WHERE 1 = 0;
+INSERT INTO shop.latest__sql_rewrite_tried
+SELECT
+  batch.id,
+  batch.id,
+  batch.amount,
+  batch.amount
+FROM (SELECT id, amount FROM shop.latest__sql_rewrite_keyed) AS batch;
+SELECT
+  CASE
+    WHEN COUNT(*) > 0 THEN RAISE_ERROR(
+      'load of latest refused: a column of the table would round or cut a value'
+    )
+  END
+FROM (
+  SELECT DISTINCT column_name
+  FROM (
+    SELECT
+      CASE
+        WHEN NOT (stored_1 <=> given_1) THEN 'id'
+        WHEN NOT (stored_2 <=> given_2) THEN 'amount'
+      END AS column_name
+    FROM shop.latest__sql_rewrite_tried
+  ) AS compared
+  WHERE column_name IS NOT NULL
+  LIMIT 5
+) AS offenders;
+SELECT
+  CASE
+    WHEN COUNT(*) > 0 THEN RAISE_ERROR(
+      'load of latest refused: the table has several rows for one unique_key and the batch would overwrite them all'
+    )
+  END
+FROM (
+  SELECT source.id
+  FROM shop.latest__sql_rewrite_keyed AS source
+  JOIN shop.latest AS target ON target.id <=> source.id
+  GROUP BY source.id
+  HAVING COUNT(*) > 1
+  LIMIT 5
+) AS offenders;
 MERGE INTO shop.latest AS target
 USING shop.latest__sql_rewrite_keyed AS source
 ON target.id <=> source.id
@@ -267,6 +448,7 @@ WHEN MATCHED THEN UPDATE
   SET id = source.id, amount = source.amount
 WHEN NOT MATCHED THEN INSERT (id, amount)
   VALUES (source.id, source.amount);
+DROP TABLE IF EXISTS shop.latest__sql_rewrite_tried;
 DROP TABLE IF EXISTS shop.latest__sql_rewrite_keyed;
 DROP TABLE IF EXISTS shop.latest__sql_rewrite_batch;
 
@@ -318,6 +500,55 @@ WHERE 1 = 0;
 CREATE TABLE shop.latest__sql_rewrite_lock AS
 SELECT 1 AS held;
 DROP TABLE IF EXISTS shop.latest__sql_rewrite_lock;
+CREATE TEMPORARY TABLE sql_rewrite_tried AS
+SELECT
+  target.id AS stored_1,
+  batch.id AS given_1,
+  target.amount AS stored_2,
+  batch.amount AS given_2
+FROM shop.latest AS target
+CROSS JOIN (SELECT id, amount FROM sql_rewrite_keyed) AS batch
+WHERE 1 = 0;
+INSERT INTO sql_rewrite_tried
+SELECT
+  batch.id,
+  batch.id,
+  batch.amount,
+  batch.amount
+FROM (SELECT id, amount FROM sql_rewrite_keyed) AS batch;
+SELECT
+  ERROR(
+    CASE
+      WHEN COUNT(*) > 0 THEN 'load of latest refused: a column of the table would round or cut a value'
+    END
+  )
+FROM (
+  SELECT DISTINCT column_name
+  FROM (
+    SELECT
+      CASE
+        WHEN ROW(CAST_TO_TYPE(stored_1, given_1)) IS DISTINCT FROM ROW(given_1) THEN 'id'
+        WHEN ROW(CAST_TO_TYPE(stored_2, given_2)) IS DISTINCT FROM ROW(given_2) THEN 'amount'
+      END AS column_name
+    FROM sql_rewrite_tried
+  ) AS compared
+  WHERE column_name IS NOT NULL
+  LIMIT 5
+) AS offenders;
+SELECT
+  ERROR(
+    CASE
+      WHEN COUNT(*) > 0 THEN 'load of latest refused: the table has several rows for one unique_key and the batch would overwrite them all'
+    END
+  )
+FROM (
+  SELECT source.id
+  FROM sql_rewrite_keyed AS source
+  JOIN shop.latest AS target ON target.id IS NOT DISTINCT FROM source.id
+  GROUP BY source.id
+  HAVING COUNT(*) > 1
+  LIMIT 5
+) AS offenders;
 CREATE TEMPORARY TABLE sql_rewrite_new AS
 SELECT
   source.id,
@@ -341,6 +572,7 @@ SELECT
   amount
 FROM sql_rewrite_new;
 DROP TABLE IF EXISTS sql_rewrite_new;
+DROP TABLE IF EXISTS sql_rewrite_tried;
 DROP TABLE IF EXISTS sql_rewrite_keyed;
 DROP TABLE IF EXISTS sql_rewrite_batch;
 COMMIT;
@@ -399,6 +631,76 @@ INTO shop.latest
 FROM (SELECT id, amount FROM shop.latest__sql_rewrite_keyed WHERE 1 = 0) AS result
 FULL OUTER JOIN (SELECT 1 AS unused WHERE 1 = 0) AS no_rows ON 1 = 0;
 SELECT *
+INTO shop.latest__sql_rewrite_tried
+FROM (
+  SELECT
+    target.id AS stored_1,
+    batch.id AS given_1,
+    target.amount AS stored_2,
+    batch.amount AS given_2
+  FROM shop.latest AS target
+  CROSS JOIN (SELECT id, amount FROM shop.latest__sql_rewrite_keyed) AS batch
+  WHERE 1 = 0
+) AS result;
+INSERT INTO shop.latest__sql_rewrite_tried
+SELECT
+  batch.id,
+  batch.id,
+  batch.amount,
+  batch.amount
+FROM (SELECT id, amount FROM shop.latest__sql_rewrite_keyed) AS batch;
+INSERT INTO shop.latest__sql_rewrite_passed
+SELECT
+  CAST(CONCAT(
+    CASE
+      WHEN COUNT(*) > 0 THEN 'load of latest refused: a column of the table would round or cut a value'
+    END,
+    COUNT(*)
+  ) AS INT) AS offending_rows
+FROM (
+  SELECT DISTINCT TOP 5 column_name
+  FROM (
+    SELECT
+      CASE
+        WHEN NOT (
+            stored_1 = given_1
+            AND stored_1 IS NOT NULL
+            AND given_1 IS NOT NULL
+            OR stored_1 IS NULL AND given_1 IS NULL
+          ) THEN 'id'
+        WHEN NOT (
+            stored_2 = given_2
+            AND stored_2 IS NOT NULL
+            AND given_2 IS NOT NULL
+            OR stored_2 IS NULL AND given_2 IS NULL
+          ) THEN 'amount'
+      END AS column_name
+    FROM shop.latest__sql_rewrite_tried
+  ) AS compared
+  WHERE column_name IS NOT NULL
+) AS offenders;
+INSERT INTO shop.latest__sql_rewrite_passed
+SELECT
+  CAST(CONCAT(
+    CASE
+      WHEN COUNT(*) > 0 THEN 'load of latest refused: the table has several rows for one unique_key and the batch would overwrite them all'
+    END,
+    COUNT(*)
+  ) AS INT) AS offending_rows
+FROM (
+  SELECT TOP 5 source.id
+  FROM shop.latest__sql_rewrite_keyed AS source
+  JOIN shop.latest AS target
+    ON (
+      target.id = source.id
+      AND target.id IS NOT NULL
+      AND source.id IS NOT NULL
+      OR target.id IS NULL AND source.id IS NULL
+    )
+  GROUP BY source.id
+  HAVING COUNT(*) > 1
+) AS offenders;
+SELECT *
 INTO shop.latest__sql_rewrite_new
 FROM (
   SELECT
@@ -437,7 +739,7 @@ WHERE
     OR target.id IS NULL AND source.id IS NULL
   )
   AND (
-    (SELECT COUNT(*) FROM shop.latest__sql_rewrite_passed) = 1
+    (SELECT COUNT(*) FROM shop.latest__sql_rewrite_passed) = 3
     AND (SELECT COUNT(*) FROM shop.latest__sql_rewrite_new) >= 0
   );
 INSERT INTO shop.latest (id, amount)
@@ -446,9 +748,10 @@ SELECT
   amount
 FROM shop.latest__sql_rewrite_new
 WHERE
-  (SELECT COUNT(*) FROM shop.latest__sql_rewrite_passed) = 1
+  (SELECT COUNT(*) FROM shop.latest__sql_rewrite_passed) = 3
   AND (SELECT COUNT(*) FROM shop.latest__sql_rewrite_new) >= 0;
 DROP TABLE IF EXISTS shop.latest__sql_rewrite_new;
+DROP TABLE IF EXISTS shop.latest__sql_rewrite_tried;
 DROP TABLE IF EXISTS shop.latest__sql_rewrite_keyed;
 DROP TABLE IF EXISTS shop.latest__sql_rewrite_passed;
 DROP TABLE IF EXISTS shop.latest__sql_rewrite_batch;
@@ -498,7 +801,51 @@ SELECT
   amount
 FROM shop.latest__sql_rewrite_keyed
 WHERE 1 = 0;
+DROP TABLE IF EXISTS shop.latest__sql_rewrite_tried;
+CREATE TABLE shop.latest__sql_rewrite_tried AS
+SELECT
+  target.id AS stored_1,
+  batch.id AS given_1,
+  target.amount AS stored_2,
+  batch.amount AS given_2
+FROM shop.latest AS target
+CROSS JOIN (SELECT id, amount FROM shop.latest__sql_rewrite_keyed) AS batch
+WHERE 1 = 0;
+INSERT INTO shop.latest__sql_rewrite_tried
+SELECT
+  batch.id,
+  batch.id,
+  batch.amount,
+  batch.amount
+FROM (SELECT id, amount FROM shop.latest__sql_rewrite_keyed) AS batch;
+SET SQL_MODE = CASE WHEN EXISTS ( SELECT DISTINCT column_name
+FROM (
+  SELECT
+    CASE
+      WHEN CAST(stored_1 AS BINARY) <> CAST(given_1 AS BINARY)
+        AND CAST(REGEXP_REPLACE(CAST(stored_1 AS CHAR), '[0 :.]+$', '') AS BINARY) <> CAST(REGEXP_REPLACE(
+          CAST(given_1 AS CHAR),
+          '[0 :.]+$',
+          ''
+        ) AS BINARY) THEN 'id'
+      WHEN CAST(stored_2 AS BINARY) <> CAST(given_2 AS BINARY)
+        AND CAST(REGEXP_REPLACE(CAST(stored_2 AS CHAR), '[0 :.]+$', '') AS BINARY) <> CAST(REGEXP_REPLACE(
+          CAST(given_2 AS CHAR),
+          '[0 :.]+$',
+          ''
+        ) AS BINARY) THEN 'amount'
+    END AS column_name
+  FROM shop.latest__sql_rewrite_tried
+) AS compared
+WHERE column_name IS NOT NULL
+LIMIT 5 ) THEN 'load of latest refused: a column of the table would round or cut a value' ELSE @@SQL_MODE END;
 CREATE INDEX latest__sql_rewrite_keyed_index ON shop.latest__sql_rewrite_keyed ( id );
+SET SQL_MODE = CASE WHEN EXISTS ( SELECT source.id
+FROM shop.latest__sql_rewrite_keyed AS source
+JOIN shop.latest AS target ON target.id <=> source.id
+GROUP BY source.id
+HAVING COUNT(*) > 1
+LIMIT 5 ) THEN 'load of latest refused: the table has several rows for one unique_key and the batch would overwrite them all' ELSE @@SQL_MODE END;
 DROP TABLE IF EXISTS shop.latest__sql_rewrite_new;
 CREATE TABLE shop.latest__sql_rewrite_new AS
 SELECT
@@ -525,6 +872,7 @@ SELECT
 FROM shop.latest__sql_rewrite_new;
 COMMIT;
 DROP TABLE IF EXISTS shop.latest__sql_rewrite_new;
+DROP TABLE IF EXISTS shop.latest__sql_rewrite_tried;
 DROP TABLE IF EXISTS shop.latest__sql_rewrite_keyed;
 DROP TABLE IF EXISTS shop.latest__sql_rewrite_batch;
 SELECT RELEASE_LOCK(SHA2('latest', 256));
@@ -533,7 +881,7 @@ SELECT RELEASE_LOCK(SHA2('latest', 256));
 -- shop.latest (INCREMENTAL_BY_UNIQUE_KEY)
 BEGIN ISOLATION LEVEL READ COMMITTED;
 SELECT PG_ADVISORY_XACT_LOCK(HASHTEXT('sql-rewrite'), HASHTEXT('latest'));
-CREATE SCHEMA IF NOT EXISTS shop;
+DO 'BEGIN IF to_regnamespace(''shop'') IS NULL THEN CREATE SCHEMA IF NOT EXISTS shop; END IF; END';
 CREATE TEMPORARY TABLE sql_rewrite_batch AS
 SELECT
   1 AS id,
@@ -576,6 +924,51 @@ SELECT
 FROM sql_rewrite_keyed
 WHERE 1 = 0;
 LOCK TABLE shop.latest IN SHARE ROW EXCLUSIVE MODE;
+CREATE TEMPORARY TABLE sql_rewrite_tried AS
+SELECT
+  target.amount AS stored_1,
+  batch.amount AS given_1
+FROM shop.latest AS target
+CROSS JOIN (SELECT id, amount FROM sql_rewrite_keyed) AS batch
+WHERE 1 = 0;
+ANALYZE sql_rewrite_tried;
+INSERT INTO sql_rewrite_tried
+SELECT
+  batch.amount,
+  batch.amount
+FROM (SELECT id, amount FROM sql_rewrite_keyed) AS batch;
+SELECT
+  CAST(CASE
+    WHEN COUNT(*) > 0 THEN 'load of latest refused: a column of the table would round or cut a value'
+  END AS INT)
+FROM (
+  SELECT DISTINCT column_name
+  FROM (
+    SELECT
+      CASE
+        WHEN TO_JSONB(stored_1) <> TO_JSONB(given_1)
+          AND RTRIM(REGEXP_REPLACE(CAST(stored_1 AS TEXT), '(:[0-9.]+)[+-][0-9:]+$', '\1'), '0 :.') <> RTRIM(
+            REGEXP_REPLACE(CAST(given_1 AS TEXT), '(:[0-9.]+)[+-][0-9:]+$', '\1'),
+            '0 :.'
+          ) THEN 'amount'
+      END AS column_name
+    FROM sql_rewrite_tried
+  ) AS compared
+  WHERE column_name IS NOT NULL
+  LIMIT 5
+) AS offenders;
+SELECT
+  CAST(CASE
+    WHEN COUNT(*) > 0 THEN 'load of latest refused: the table has several rows for one unique_key and the batch would overwrite them all'
+  END AS INT)
+FROM (
+  SELECT source.id
+  FROM sql_rewrite_keyed AS source
+  JOIN shop.latest AS target ON ARRAY[target.id] = ARRAY[source.id]
+  GROUP BY source.id
+  HAVING COUNT(*) > 1
+  LIMIT 5
+) AS offenders;
 CREATE TEMPORARY TABLE sql_rewrite_new AS
 SELECT
   source.id,
@@ -600,6 +993,7 @@ SELECT
   amount
 FROM sql_rewrite_new;
 DROP TABLE IF EXISTS sql_rewrite_new;
+DROP TABLE IF EXISTS sql_rewrite_tried;
 DROP TABLE IF EXISTS sql_rewrite_keyed;
 DROP TABLE IF EXISTS sql_rewrite_batch;
 COMMIT;
@@ -652,6 +1046,67 @@ DROP TABLE IF EXISTS shop.latest__sql_rewrite_shape;
 COMMIT;
 BEGIN;
 LOCK shop.latest;
+CREATE TEMPORARY TABLE sql_rewrite_tried AS
+SELECT
+  target.id AS stored_1,
+  batch.id AS given_1,
+  target.amount AS stored_2,
+  batch.amount AS given_2
+FROM shop.latest AS target
+CROSS JOIN (SELECT id, amount FROM sql_rewrite_keyed) AS batch
+WHERE 1 = 0;
+INSERT INTO sql_rewrite_tried
+SELECT
+  batch.id,
+  batch.id,
+  batch.amount,
+  batch.amount
+FROM (SELECT id, amount FROM sql_rewrite_keyed) AS batch;
+SELECT
+  CAST(CASE
+    WHEN COUNT(*) > 0 THEN 'load of latest refused: a column of the table would round or cut a value'
+  END AS INT)
+FROM (
+  SELECT DISTINCT column_name
+  FROM (
+    SELECT
+      CASE
+        WHEN NOT (
+            stored_1 = given_1
+            AND stored_1 IS NOT NULL
+            AND given_1 IS NOT NULL
+            OR stored_1 IS NULL AND given_1 IS NULL
+          ) THEN 'id'
+        WHEN NOT (
+            stored_2 = given_2
+            AND stored_2 IS NOT NULL
+            AND given_2 IS NOT NULL
+            OR stored_2 IS NULL AND given_2 IS NULL
+          ) THEN 'amount'
+      END AS column_name
+    FROM sql_rewrite_tried
+  ) AS compared
+  WHERE column_name IS NOT NULL
+  LIMIT 5
+) AS offenders;
+SELECT
+  CAST(CASE
+    WHEN COUNT(*) > 0 THEN 'load of latest refused: the table has several rows for one unique_key and the batch would overwrite them all'
+  END AS INT)
+FROM (
+  SELECT source.id
+  FROM sql_rewrite_keyed AS source
+  JOIN shop.latest AS target
+    ON (
+      target.id = source.id
+      AND target.id IS NOT NULL
+      AND source.id IS NOT NULL
+      OR target.id IS NULL AND source.id IS NULL
+    )
+  GROUP BY source.id
+  HAVING COUNT(*) > 1
+  LIMIT 5
+) AS offenders;
 CREATE TEMPORARY TABLE sql_rewrite_new AS
 SELECT
   source.id,
@@ -693,6 +1148,7 @@ SELECT
   amount
 FROM sql_rewrite_new;
 DROP TABLE IF EXISTS sql_rewrite_new;
+DROP TABLE IF EXISTS sql_rewrite_tried;
 DROP TABLE IF EXISTS sql_rewrite_keyed;
 DROP TABLE IF EXISTS sql_rewrite_batch;
 COMMIT;
@@ -743,6 +1199,54 @@ SELECT
   amount
 FROM shop.latest__sql_rewrite_keyed
 WHERE 1 = 0;
+DROP TABLE IF EXISTS shop.latest__sql_rewrite_tried;
+CREATE TABLE shop.latest__sql_rewrite_tried AS
+SELECT
+  target.id AS stored_1,
+  batch.id AS given_1,
+  target.amount AS stored_2,
+  batch.amount AS given_2
+FROM shop.latest AS target
+CROSS JOIN (SELECT id, amount FROM shop.latest__sql_rewrite_keyed) AS batch
+WHERE 1 = 0;
+FLUSH;
+INSERT INTO shop.latest__sql_rewrite_tried
+SELECT
+  batch.id,
+  batch.id,
+  batch.amount,
+  batch.amount
+FROM (SELECT id, amount FROM shop.latest__sql_rewrite_keyed) AS batch;
+FLUSH;
+SELECT
+  CAST(CASE
+    WHEN COUNT(*) > 0 THEN 'load of latest refused: a column of the table would round or cut a value'
+  END AS INT)
+FROM (
+  SELECT DISTINCT column_name
+  FROM (
+    SELECT
+      CASE
+        WHEN stored_1 IS DISTINCT FROM given_1 THEN 'id'
+        WHEN stored_2 IS DISTINCT FROM given_2 THEN 'amount'
+      END AS column_name
+    FROM shop.latest__sql_rewrite_tried
+  ) AS compared
+  WHERE column_name IS NOT NULL
+  LIMIT 5
+) AS offenders;
+SELECT
+  CAST(CASE
+    WHEN COUNT(*) > 0 THEN 'load of latest refused: the table has several rows for one unique_key and the batch would overwrite them all'
+  END AS INT)
+FROM (
+  SELECT source.id
+  FROM shop.latest__sql_rewrite_keyed AS source
+  JOIN shop.latest AS target ON target.id IS NOT DISTINCT FROM source.id
+  GROUP BY source.id
+  HAVING COUNT(*) > 1
+  LIMIT 5
+) AS offenders;
 SELECT
   CAST(CASE
     WHEN COUNT(*) > 0 THEN 'load of latest refused: the table has a column that a rebuild would drop'
@@ -813,6 +1317,7 @@ ALTER TABLE shop.latest__sql_rewrite_next SWAP WITH shop.latest;
 FLUSH;
 DROP TABLE IF EXISTS shop.latest__sql_rewrite_next;
 DROP TABLE IF EXISTS shop.latest__sql_rewrite_merged;
+DROP TABLE IF EXISTS shop.latest__sql_rewrite_tried;
 DROP TABLE IF EXISTS shop.latest__sql_rewrite_keyed;
 DROP TABLE IF EXISTS shop.latest__sql_rewrite_batch;
 
@@ -866,13 +1371,71 @@ SELECT
   amount
 FROM sql_rewrite_keyed
 WHERE 1 = 0;
+CREATE OR REPLACE TEMPORARY TABLE sql_rewrite_tried AS
+SELECT
+  target.id AS stored_1,
+  batch.id AS given_1,
+  target.amount AS stored_2,
+  batch.amount AS given_2
+FROM shop.latest AS target
+CROSS JOIN (SELECT id, amount FROM sql_rewrite_keyed) AS batch
+WHERE 1 = 0;
+INSERT INTO sql_rewrite_tried
+SELECT
+  batch.id,
+  batch.id,
+  batch.amount,
+  batch.amount
+FROM (SELECT id, amount FROM sql_rewrite_keyed) AS batch;
+INSERT INTO sql_rewrite_passed
+SELECT
+  CAST(CASE
+    WHEN COUNT(*) > 0 THEN 'load of latest refused: a column of the table would round or cut a value'
+  END AS INT)
+FROM (
+  SELECT DISTINCT column_name
+  FROM (
+    SELECT
+      CASE
+        WHEN stored_1 IS DISTINCT FROM given_1 THEN 'id'
+        WHEN stored_2 IS DISTINCT FROM given_2 THEN 'amount'
+      END AS column_name
+    FROM sql_rewrite_tried
+  ) AS compared
+  WHERE column_name IS NOT NULL
+  LIMIT 5
+) AS offenders;
+INSERT INTO sql_rewrite_passed
+SELECT
+  CAST(CASE
+    WHEN COUNT(*) > 0 THEN 'load of latest refused: the table has several rows for one unique_key and the batch would overwrite them all'
+  END AS INT)
+FROM (
+  SELECT source.id
+  FROM sql_rewrite_keyed AS source
+  JOIN shop.latest AS target ON target.id IS NOT DISTINCT FROM source.id
+  GROUP BY source.id
+  HAVING COUNT(*) > 1
+  LIMIT 5
+) AS offenders;
+ALTER SESSION SET TRANSACTION_ABORT_ON_ERROR = TRUE;
+BEGIN;
 MERGE INTO shop.latest AS target
-USING sql_rewrite_keyed AS source
+USING (
+  SELECT
+    id,
+    amount
+  FROM sql_rewrite_keyed
+  WHERE
+    (SELECT COUNT(*) FROM sql_rewrite_passed) = 3 AND (SELECT COUNT(*) FROM sql_rewrite_tried) >= 0
+) AS source
 ON target.id IS NOT DISTINCT FROM source.id
 WHEN MATCHED THEN UPDATE
   SET id = source.id, amount = source.amount
 WHEN NOT MATCHED THEN INSERT (id, amount)
   VALUES (source.id, source.amount);
+COMMIT;
+DROP TABLE IF EXISTS sql_rewrite_tried;
 DROP TABLE IF EXISTS sql_rewrite_keyed;
 DROP TABLE IF EXISTS sql_rewrite_passed;
 DROP TABLE IF EXISTS sql_rewrite_batch;
@@ -923,6 +1486,56 @@ SELECT
   amount
 FROM shop.latest__sql_rewrite_keyed
 WHERE 1 = 0;
+DROP TABLE IF EXISTS shop.latest__sql_rewrite_tried;
+CREATE TABLE shop.latest__sql_rewrite_tried AS
+SELECT
+  target.id AS stored_1,
+  batch.id AS given_1,
+  target.amount AS stored_2,
+  batch.amount AS given_2
+FROM shop.latest AS target
+CROSS JOIN (SELECT id, amount FROM shop.latest__sql_rewrite_keyed) AS batch
+WHERE 1 = 0;
+INSERT INTO shop.latest__sql_rewrite_tried
+SELECT
+  batch.id,
+  batch.id,
+  batch.amount,
+  batch.amount
+FROM (SELECT id, amount FROM shop.latest__sql_rewrite_keyed) AS batch;
+SELECT
+  CASE
+    WHEN COUNT(*) > 0 THEN RAISE_ERROR(
+      'load of latest refused: a column of the table would round or cut a value'
+    )
+  END
+FROM (
+  SELECT DISTINCT column_name
+  FROM (
+    SELECT
+      CASE
+        WHEN NOT (stored_1 <=> given_1) THEN 'id'
+        WHEN NOT (stored_2 <=> given_2) THEN 'amount'
+      END AS column_name
+    FROM shop.latest__sql_rewrite_tried
+  ) AS compared
+  WHERE column_name IS NOT NULL
+  LIMIT 5
+) AS offenders;
+SELECT
+  CASE
+    WHEN COUNT(*) > 0 THEN RAISE_ERROR(
+      'load of latest refused: the table has several rows for one unique_key and the batch would overwrite them all'
+    )
+  END
+FROM (
+  SELECT source.id
+  FROM shop.latest__sql_rewrite_keyed AS source
+  JOIN shop.latest AS target ON target.id <=> source.id
+  GROUP BY source.id
+  HAVING COUNT(*) > 1
+  LIMIT 5
+) AS offenders;
 SELECT
   CASE
     WHEN COUNT(*) > 0 THEN RAISE_ERROR(
@@ -983,6 +1596,7 @@ SELECT
 FROM shop.latest__sql_rewrite_merged AS batch;
 DROP TABLE IF EXISTS shop.latest__sql_rewrite_saved;
 DROP TABLE IF EXISTS shop.latest__sql_rewrite_merged;
+DROP TABLE IF EXISTS shop.latest__sql_rewrite_tried;
 DROP TABLE IF EXISTS shop.latest__sql_rewrite_keyed;
 DROP TABLE IF EXISTS shop.latest__sql_rewrite_batch;
 <stdin>:1:1: warning: not_atomic: spark loads shop.latest in several steps
@@ -1043,7 +1657,68 @@ SELECT
   amount
 FROM sql_rewrite_keyed
 WHERE 1 = 0;
+CREATE TEMPORARY TABLE sql_rewrite_tried AS
+SELECT
+  target.id AS stored_1,
+  batch.id AS given_1,
+  target.amount AS stored_2,
+  batch.amount AS given_2
+FROM "shop.latest" AS target
+CROSS JOIN (SELECT id, amount FROM sql_rewrite_keyed) AS batch
+WHERE 1 = 0;
+INSERT INTO sql_rewrite_tried
+SELECT
+  batch.id,
+  batch.id,
+  batch.amount,
+  batch.amount
+FROM (SELECT id, amount FROM sql_rewrite_keyed) AS batch;
+INSERT INTO sql_rewrite_passed
+SELECT
+  JSON_EXTRACT(
+    '[]',
+    CASE
+      WHEN COUNT(*) > 0 THEN 'load of shop.latest refused: a column of the table would round or cut a value'
+    END
+  )
+FROM (
+  SELECT DISTINCT column_name
+  FROM (
+    SELECT
+      CASE
+        WHEN CASE TYPEOF(given_1)
+            WHEN 'text' THEN CAST(stored_1 AS TEXT) <> CAST(given_1 AS TEXT)
+            WHEN 'blob' THEN 0
+            ELSE stored_1 + 0 <> given_1 + 0
+          END THEN 'id'
+        WHEN CASE TYPEOF(given_2)
+            WHEN 'text' THEN CAST(stored_2 AS TEXT) <> CAST(given_2 AS TEXT)
+            WHEN 'blob' THEN 0
+            ELSE stored_2 + 0 <> given_2 + 0
+          END THEN 'amount'
+      END AS column_name
+    FROM sql_rewrite_tried
+  ) AS compared
+  WHERE column_name IS NOT NULL
+  LIMIT 5
+) AS offenders;
 CREATE INDEX sql_rewrite_keyed_index ON sql_rewrite_keyed ( id );
+INSERT INTO sql_rewrite_passed
+SELECT
+  JSON_EXTRACT(
+    '[]',
+    CASE
+      WHEN COUNT(*) > 0 THEN 'load of shop.latest refused: the table has several rows for one unique_key and the batch would overwrite them all'
+    END
+  )
+FROM (
+  SELECT source.id
+  FROM sql_rewrite_keyed AS source
+  JOIN "shop.latest" AS target ON target.id IS NOT DISTINCT FROM source.id
+  GROUP BY source.id
+  HAVING COUNT(*) > 1
+  LIMIT 5
+) AS offenders;
 CREATE TEMPORARY TABLE sql_rewrite_new AS
 SELECT
   source.id,
@@ -1063,15 +1738,16 @@ FROM sql_rewrite_keyed AS source
 WHERE
   target.id IS NOT DISTINCT FROM source.id
   AND (
-    (SELECT COUNT(*) FROM sql_rewrite_passed) = 1 AND (SELECT COUNT(*) FROM sql_rewrite_new) >= 0
+    (SELECT COUNT(*) FROM sql_rewrite_passed) = 3 AND (SELECT COUNT(*) FROM sql_rewrite_new) >= 0
   );
 INSERT INTO "shop.latest" (id, amount)
 SELECT
   id,
   amount
 FROM sql_rewrite_new
-WHERE (SELECT COUNT(*) FROM sql_rewrite_passed) = 1 AND (SELECT COUNT(*) FROM sql_rewrite_new) >= 0;
+WHERE (SELECT COUNT(*) FROM sql_rewrite_passed) = 3 AND (SELECT COUNT(*) FROM sql_rewrite_new) >= 0;
 DROP TABLE IF EXISTS sql_rewrite_new;
+DROP TABLE IF EXISTS sql_rewrite_tried;
 DROP TABLE IF EXISTS sql_rewrite_keyed;
 DROP TABLE IF EXISTS sql_rewrite_passed;
 DROP TABLE IF EXISTS sql_rewrite_batch;
@@ -1123,6 +1799,56 @@ SELECT
   amount
 FROM shop.latest__sql_rewrite_keyed
 WHERE 1 = 0;
+DROP TABLE IF EXISTS shop.latest__sql_rewrite_tried;
+CREATE TABLE shop.latest__sql_rewrite_tried AS
+SELECT
+  target.id AS stored_1,
+  batch.id AS given_1,
+  target.amount AS stored_2,
+  batch.amount AS given_2
+FROM shop.latest AS target
+CROSS JOIN (SELECT id, amount FROM shop.latest__sql_rewrite_keyed) AS batch
+WHERE 1 = 0;
+INSERT INTO shop.latest__sql_rewrite_tried
+SELECT
+  batch.id,
+  batch.id,
+  batch.amount,
+  batch.amount
+FROM (SELECT id, amount FROM shop.latest__sql_rewrite_keyed) AS batch;
+SELECT
+  CASE
+    WHEN COUNT(*) > 0 THEN FAIL(
+      'load of latest refused: a column of the table would round or cut a value'
+    )
+  END
+FROM (
+  SELECT DISTINCT column_name
+  FROM (
+    SELECT
+      CASE
+        WHEN stored_1 IS DISTINCT FROM given_1 THEN 'id'
+        WHEN stored_2 IS DISTINCT FROM given_2 THEN 'amount'
+      END AS column_name
+    FROM shop.latest__sql_rewrite_tried
+  ) AS compared
+  WHERE column_name IS NOT NULL
+  LIMIT 5
+) AS offenders;
+SELECT
+  CASE
+    WHEN COUNT(*) > 0 THEN FAIL(
+      'load of latest refused: the table has several rows for one unique_key and the batch would overwrite them all'
+    )
+  END
+FROM (
+  SELECT source.id
+  FROM shop.latest__sql_rewrite_keyed AS source
+  JOIN shop.latest AS target ON target.id IS NOT DISTINCT FROM source.id
+  GROUP BY source.id
+  HAVING COUNT(*) > 1
+  LIMIT 5
+) AS offenders;
 MERGE INTO shop.latest AS target
 USING shop.latest__sql_rewrite_keyed AS source
 ON target.id IS NOT DISTINCT FROM source.id
@@ -1130,6 +1856,7 @@ WHEN MATCHED THEN UPDATE
   SET id = source.id, amount = source.amount
 WHEN NOT MATCHED THEN INSERT (id, amount)
   VALUES (source.id, source.amount);
+DROP TABLE IF EXISTS shop.latest__sql_rewrite_tried;
 DROP TABLE IF EXISTS shop.latest__sql_rewrite_keyed;
 DROP TABLE IF EXISTS shop.latest__sql_rewrite_batch;
 
@@ -1170,6 +1897,56 @@ IF OBJECT_ID ( 'shop.latest' ) IS NULL SELECT result.*
 INTO shop.latest
 FROM (SELECT id, amount FROM #sql_rewrite_keyed_86d56306 WHERE 1 = 0) AS result
 FULL OUTER JOIN (SELECT 1 AS unused WHERE 1 = 0) AS no_rows ON 1 = 0;
+SELECT *
+INTO #sql_rewrite_tried_86d56306
+FROM (
+  SELECT
+    target.id AS stored_1,
+    batch.id AS given_1,
+    target.amount AS stored_2,
+    batch.amount AS given_2
+  FROM shop.latest AS target
+  CROSS JOIN (SELECT id, amount FROM #sql_rewrite_keyed_86d56306) AS batch
+  WHERE 1 = 0
+) AS result;
+INSERT INTO #sql_rewrite_tried_86d56306
+SELECT
+  batch.id,
+  batch.id,
+  batch.amount,
+  batch.amount
+FROM (SELECT id, amount FROM #sql_rewrite_keyed_86d56306) AS batch;
+SELECT DISTINCT TOP 5 column_name
+FROM (
+  SELECT
+    CASE
+      WHEN NOT (
+          stored_1 = given_1
+          AND stored_1 IS NOT NULL
+          AND given_1 IS NOT NULL
+          OR stored_1 IS NULL AND given_1 IS NULL
+        ) THEN 'id'
+      WHEN NOT (
+          stored_2 = given_2
+          AND stored_2 IS NOT NULL
+          AND given_2 IS NOT NULL
+          OR stored_2 IS NULL AND given_2 IS NULL
+        ) THEN 'amount'
+    END AS column_name
+  FROM #sql_rewrite_tried_86d56306
+) AS compared
+WHERE column_name IS NOT NULL IF @@ROWCOUNT > 0 THROW 50000, 'load of latest refused: a column of the table would round or cut a value', 1;
+SELECT TOP 5 source.id
+FROM #sql_rewrite_keyed_86d56306 AS source
+JOIN shop.latest AS target
+  ON (
+    target.id = source.id
+    AND target.id IS NOT NULL
+    AND source.id IS NOT NULL
+    OR target.id IS NULL AND source.id IS NULL
+  )
+GROUP BY source.id
+HAVING COUNT(*) > 1 IF @@ROWCOUNT > 0 THROW 50000, 'load of latest refused: the table has several rows for one unique_key and the batch would overwrite them all', 1;
 SELECT *
 INTO #sql_rewrite_new_86d56306
 FROM (
@@ -1214,6 +1991,7 @@ SELECT
   amount
 FROM #sql_rewrite_new_86d56306;
 DROP TABLE IF EXISTS #sql_rewrite_new_86d56306;
+DROP TABLE IF EXISTS #sql_rewrite_tried_86d56306;
 DROP TABLE IF EXISTS #sql_rewrite_keyed_86d56306;
 DROP TABLE IF EXISTS #sql_rewrite_batch_86d56306;
 COMMIT;

@@ -94,6 +94,42 @@ SELECT
   amount
 FROM sql_rewrite_keyed
 WHERE 1 = 0;
+CREATE OR REPLACE TEMPORARY TABLE sql_rewrite_tried AS
+SELECT
+  target.id AS stored_1,
+  batch.id AS given_1,
+  target.amount AS stored_2,
+  batch.amount AS given_2
+FROM shop.sums AS target
+CROSS JOIN (SELECT id, amount FROM sql_rewrite_keyed) AS batch
+WHERE 1 = 0;
+INSERT INTO sql_rewrite_tried
+SELECT
+  batch.id,
+  batch.id,
+  batch.amount,
+  batch.amount
+FROM (SELECT id, amount FROM sql_rewrite_keyed) AS batch;
+SELECT
+  IF(
+    COUNT(*) > 0,
+    ERROR('load of sums refused: a column of the table would round or cut a value'),
+    NULL
+  )
+FROM (
+  SELECT DISTINCT column_name
+  FROM (
+    SELECT
+      CASE
+        WHEN stored_1 IS DISTINCT FROM given_1 THEN 'id'
+        WHEN stored_2 IS DISTINCT FROM given_2 THEN 'amount'
+      END AS column_name
+    FROM sql_rewrite_tried
+  ) AS compared
+  WHERE column_name IS NOT NULL
+  LIMIT 5
+) AS offenders;
+BEGIN TRANSACTION;
 MERGE INTO shop.sums AS target
 USING sql_rewrite_keyed AS source
 ON target.id IS NOT DISTINCT FROM source.id AND target.amount >= 0
@@ -101,6 +137,8 @@ WHEN MATCHED THEN UPDATE
   SET amount = target.amount + source.amount
 WHEN NOT MATCHED THEN INSERT (id, amount)
   VALUES (source.id, source.amount);
+COMMIT;
+DROP TABLE IF EXISTS sql_rewrite_tried;
 DROP TABLE IF EXISTS sql_rewrite_keyed;
 DROP TABLE IF EXISTS sql_rewrite_batch;
 
@@ -150,23 +188,57 @@ SELECT
   amount
 FROM shop.sums__sql_rewrite_keyed
 WHERE 1 = 0;
+DROP TABLE IF EXISTS shop.sums__sql_rewrite_tried;
+CREATE TABLE shop.sums__sql_rewrite_tried ENGINE = MergeTree ORDER BY tuple() AS
+SELECT
+  target.id AS stored_1,
+  batch.id AS given_1,
+  target.amount AS stored_2,
+  batch.amount AS given_2
+FROM shop.sums AS target
+CROSS JOIN (SELECT id, amount FROM shop.sums__sql_rewrite_keyed) AS batch
+WHERE 1 = 0;
+INSERT INTO shop.sums__sql_rewrite_tried
+SELECT
+  batch.id,
+  batch.id,
+  batch.amount,
+  batch.amount
+FROM (SELECT id, amount FROM shop.sums__sql_rewrite_keyed) AS batch;
+SELECT
+  throwIf(count(*) > 0, 'load of sums refused: a column of the table would round or cut a value')
+FROM (
+  SELECT *
+  FROM (
+    SELECT DISTINCT column_name
+    FROM (
+      SELECT
+        CASE
+          WHEN NOT (stored_1 <=> given_1) THEN 'id'
+          WHEN NOT (stored_2 <=> given_2) THEN 'amount'
+        END AS column_name
+      FROM shop.sums__sql_rewrite_tried
+    ) AS compared
+    WHERE column_name IS NOT NULL
+    LIMIT 5
+  ) AS result
+  SETTINGS join_use_nulls = 1, prefer_column_name_to_alias = 1
+) AS offenders;
 SELECT
   throwIf(count(*) > 0, 'load of sums refused: the table has a column that a rebuild would drop')
 FROM (
   SELECT *
   FROM (
-    SELECT 1 AS extra_column
+    SELECT stored_columns
     FROM (
-      SELECT *
-      FROM shop.sums
-      WHERE 1 = 0
-      UNION ALL
-      SELECT
-        id,
-        amount
-      FROM shop.sums
-      WHERE 1 = 0
-    ) AS all_columns_are_carried
+      SELECT COUNT(*) AS stored_columns
+      FROM (
+        SELECT name AS column_name
+        FROM system.columns
+        WHERE database = COALESCE('shop', currentDatabase()) AND table = 'sums'
+      ) AS listed
+    ) AS counted
+    WHERE stored_columns > 2
     LIMIT 5
   ) AS result
   SETTINGS join_use_nulls = 1, prefer_column_name_to_alias = 1
@@ -218,6 +290,7 @@ SETTINGS join_use_nulls = 1, prefer_column_name_to_alias = 1;
 EXCHANGE TABLES shop.sums__sql_rewrite_next AND shop.sums;
 DROP TABLE IF EXISTS shop.sums__sql_rewrite_next;
 DROP TABLE IF EXISTS shop.sums__sql_rewrite_merged;
+DROP TABLE IF EXISTS shop.sums__sql_rewrite_tried;
 DROP TABLE IF EXISTS shop.sums__sql_rewrite_keyed;
 DROP TABLE IF EXISTS shop.sums__sql_rewrite_batch;
 
@@ -267,6 +340,42 @@ SELECT
   amount
 FROM shop.sums__sql_rewrite_keyed
 WHERE 1 = 0;
+DROP TABLE IF EXISTS shop.sums__sql_rewrite_tried;
+CREATE TABLE shop.sums__sql_rewrite_tried AS
+SELECT
+  target.id AS stored_1,
+  batch.id AS given_1,
+  target.amount AS stored_2,
+  batch.amount AS given_2
+FROM shop.sums AS target
+CROSS JOIN (SELECT id, amount FROM shop.sums__sql_rewrite_keyed) AS batch
+WHERE 1 = 0;
+INSERT INTO shop.sums__sql_rewrite_tried
+SELECT
+  batch.id,
+  batch.id,
+  batch.amount,
+  batch.amount
+FROM (SELECT id, amount FROM shop.sums__sql_rewrite_keyed) AS batch;
+SELECT
+  CASE
+    WHEN COUNT(*) > 0 THEN RAISE_ERROR(
+      'load of sums refused: a column of the table would round or cut a value'
+    )
+  END
+FROM (
+  SELECT DISTINCT column_name
+  FROM (
+    SELECT
+      CASE
+        WHEN NOT (stored_1 <=> given_1) THEN 'id'
+        WHEN NOT (stored_2 <=> given_2) THEN 'amount'
+      END AS column_name
+    FROM shop.sums__sql_rewrite_tried
+  ) AS compared
+  WHERE column_name IS NOT NULL
+  LIMIT 5
+) AS offenders;
 MERGE INTO shop.sums AS target
 USING shop.sums__sql_rewrite_keyed AS source
 ON target.id <=> source.id AND target.amount >= 0
@@ -274,6 +383,7 @@ WHEN MATCHED THEN UPDATE
   SET amount = target.amount + source.amount
 WHEN NOT MATCHED THEN INSERT (id, amount)
   VALUES (source.id, source.amount);
+DROP TABLE IF EXISTS shop.sums__sql_rewrite_tried;
 DROP TABLE IF EXISTS shop.sums__sql_rewrite_keyed;
 DROP TABLE IF EXISTS shop.sums__sql_rewrite_batch;
 
@@ -325,6 +435,41 @@ WHERE 1 = 0;
 CREATE TABLE shop.sums__sql_rewrite_lock AS
 SELECT 1 AS held;
 DROP TABLE IF EXISTS shop.sums__sql_rewrite_lock;
+CREATE TEMPORARY TABLE sql_rewrite_tried AS
+SELECT
+  target.id AS stored_1,
+  batch.id AS given_1,
+  target.amount AS stored_2,
+  batch.amount AS given_2
+FROM shop.sums AS target
+CROSS JOIN (SELECT id, amount FROM sql_rewrite_keyed) AS batch
+WHERE 1 = 0;
+INSERT INTO sql_rewrite_tried
+SELECT
+  batch.id,
+  batch.id,
+  batch.amount,
+  batch.amount
+FROM (SELECT id, amount FROM sql_rewrite_keyed) AS batch;
+SELECT
+  ERROR(
+    CASE
+      WHEN COUNT(*) > 0 THEN 'load of sums refused: a column of the table would round or cut a value'
+    END
+  )
+FROM (
+  SELECT DISTINCT column_name
+  FROM (
+    SELECT
+      CASE
+        WHEN ROW(CAST_TO_TYPE(stored_1, given_1)) IS DISTINCT FROM ROW(given_1) THEN 'id'
+        WHEN ROW(CAST_TO_TYPE(stored_2, given_2)) IS DISTINCT FROM ROW(given_2) THEN 'amount'
+      END AS column_name
+    FROM sql_rewrite_tried
+  ) AS compared
+  WHERE column_name IS NOT NULL
+  LIMIT 5
+) AS offenders;
 MERGE INTO shop.sums AS target
 USING sql_rewrite_keyed AS source
 ON target.id IS NOT DISTINCT FROM source.id AND target.amount >= 0
@@ -332,6 +477,7 @@ WHEN MATCHED THEN UPDATE
   SET amount = target.amount + source.amount
 WHEN NOT MATCHED THEN INSERT (id, amount)
   VALUES (source.id, source.amount);
+DROP TABLE IF EXISTS sql_rewrite_tried;
 DROP TABLE IF EXISTS sql_rewrite_keyed;
 DROP TABLE IF EXISTS sql_rewrite_batch;
 COMMIT;
@@ -389,8 +535,65 @@ IF OBJECT_ID ( 'shop.sums' ) IS NULL SELECT result.*
 INTO shop.sums
 FROM (SELECT id, amount FROM shop.sums__sql_rewrite_keyed WHERE 1 = 0) AS result
 FULL OUTER JOIN (SELECT 1 AS unused WHERE 1 = 0) AS no_rows ON 1 = 0;
+SELECT *
+INTO shop.sums__sql_rewrite_tried
+FROM (
+  SELECT
+    target.id AS stored_1,
+    batch.id AS given_1,
+    target.amount AS stored_2,
+    batch.amount AS given_2
+  FROM shop.sums AS target
+  CROSS JOIN (SELECT id, amount FROM shop.sums__sql_rewrite_keyed) AS batch
+  WHERE 1 = 0
+) AS result;
+INSERT INTO shop.sums__sql_rewrite_tried
+SELECT
+  batch.id,
+  batch.id,
+  batch.amount,
+  batch.amount
+FROM (SELECT id, amount FROM shop.sums__sql_rewrite_keyed) AS batch;
+INSERT INTO shop.sums__sql_rewrite_passed
+SELECT
+  CAST(CONCAT(
+    CASE
+      WHEN COUNT(*) > 0 THEN 'load of sums refused: a column of the table would round or cut a value'
+    END,
+    COUNT(*)
+  ) AS INT) AS offending_rows
+FROM (
+  SELECT DISTINCT TOP 5 column_name
+  FROM (
+    SELECT
+      CASE
+        WHEN NOT (
+            stored_1 = given_1
+            AND stored_1 IS NOT NULL
+            AND given_1 IS NOT NULL
+            OR stored_1 IS NULL AND given_1 IS NULL
+          ) THEN 'id'
+        WHEN NOT (
+            stored_2 = given_2
+            AND stored_2 IS NOT NULL
+            AND given_2 IS NOT NULL
+            OR stored_2 IS NULL AND given_2 IS NULL
+          ) THEN 'amount'
+      END AS column_name
+    FROM shop.sums__sql_rewrite_tried
+  ) AS compared
+  WHERE column_name IS NOT NULL
+) AS offenders;
 MERGE INTO shop.sums AS target
-USING shop.sums__sql_rewrite_keyed AS source
+USING (
+  SELECT
+    id,
+    amount
+  FROM shop.sums__sql_rewrite_keyed
+  WHERE
+    (SELECT COUNT(*) FROM shop.sums__sql_rewrite_passed) = 2
+    AND (SELECT COUNT(*) FROM shop.sums__sql_rewrite_tried) >= 0
+) AS source
 ON
   (
     target.id = source.id
@@ -403,6 +606,7 @@ WHEN MATCHED THEN UPDATE
   SET amount = target.amount + source.amount
 WHEN NOT MATCHED THEN INSERT (id, amount)
   VALUES (source.id, source.amount);
+DROP TABLE IF EXISTS shop.sums__sql_rewrite_tried;
 DROP TABLE IF EXISTS shop.sums__sql_rewrite_keyed;
 DROP TABLE IF EXISTS shop.sums__sql_rewrite_passed;
 DROP TABLE IF EXISTS shop.sums__sql_rewrite_batch;
@@ -448,9 +652,55 @@ SELECT
   amount
 FROM shop.sums__sql_rewrite_keyed
 WHERE 1 = 0;
+DROP TABLE IF EXISTS shop.sums__sql_rewrite_tried;
+CREATE TABLE shop.sums__sql_rewrite_tried AS
+SELECT
+  target.id AS stored_1,
+  batch.id AS given_1,
+  target.amount AS stored_2,
+  batch.amount AS given_2
+FROM shop.sums AS target
+CROSS JOIN (SELECT id, amount FROM shop.sums__sql_rewrite_keyed) AS batch
+WHERE 1 = 0;
+INSERT INTO shop.sums__sql_rewrite_tried
+SELECT
+  batch.id,
+  batch.id,
+  batch.amount,
+  batch.amount
+FROM (SELECT id, amount FROM shop.sums__sql_rewrite_keyed) AS batch;
+SET SQL_MODE = CASE WHEN EXISTS ( SELECT DISTINCT column_name
+FROM (
+  SELECT
+    CASE
+      WHEN CAST(stored_1 AS BINARY) <> CAST(given_1 AS BINARY)
+        AND CAST(REGEXP_REPLACE(CAST(stored_1 AS CHAR), '[0 :.]+$', '') AS BINARY) <> CAST(REGEXP_REPLACE(
+          CAST(given_1 AS CHAR),
+          '[0 :.]+$',
+          ''
+        ) AS BINARY) THEN 'id'
+      WHEN CAST(stored_2 AS BINARY) <> CAST(given_2 AS BINARY)
+        AND CAST(REGEXP_REPLACE(CAST(stored_2 AS CHAR), '[0 :.]+$', '') AS BINARY) <> CAST(REGEXP_REPLACE(
+          CAST(given_2 AS CHAR),
+          '[0 :.]+$',
+          ''
+        ) AS BINARY) THEN 'amount'
+    END AS column_name
+  FROM shop.sums__sql_rewrite_tried
+) AS compared
+WHERE column_name IS NOT NULL
+LIMIT 5 ) THEN 'load of sums refused: a column of the table would round or cut a value' ELSE @@SQL_MODE END;
 CREATE INDEX sums__sql_rewrite_keyed_index ON shop.sums__sql_rewrite_keyed ( id );
-SET SQL_MODE = CASE WHEN EXISTS ( SELECT 1 AS extra_column
-FROM (SELECT * FROM shop.sums WHERE 1 = 0 UNION ALL SELECT id, amount FROM shop.sums WHERE 1 = 0) AS all_columns_are_carried
+SET SQL_MODE = CASE WHEN EXISTS ( SELECT stored_columns
+FROM (
+  SELECT COUNT(*) AS stored_columns
+  FROM (
+    SELECT COLUMN_NAME AS column_name
+    FROM information_schema.COLUMNS
+    WHERE TABLE_SCHEMA = COALESCE('shop', DATABASE()) AND TABLE_NAME = 'sums'
+  ) AS listed
+) AS counted
+WHERE stored_columns > 2
 LIMIT 5 ) THEN 'load of sums refused: the table has a column that a rebuild would drop' ELSE @@SQL_MODE END;
 DROP TABLE IF EXISTS shop.sums__sql_rewrite_merged;
 CREATE TABLE shop.sums__sql_rewrite_merged AS
@@ -473,6 +723,28 @@ LEFT JOIN (
   JOIN shop.sums__sql_rewrite_keyed AS source ON target.id <=> source.id AND target.amount >= 0
 ) AS present ON source.id <=> present.part_1
 WHERE present.found IS NULL;
+SET SQL_MODE = CASE WHEN EXISTS ( SELECT referencing_table
+FROM (
+  SELECT TABLE_NAME AS referencing_table
+  FROM information_schema.REFERENTIAL_CONSTRAINTS
+  WHERE
+    UNIQUE_CONSTRAINT_SCHEMA = COALESCE('shop', DATABASE())
+    AND REFERENCED_TABLE_NAME = 'sums'
+    AND TABLE_NAME <> 'sums'
+    AND DELETE_RULE NOT IN ('RESTRICT', 'NO ACTION')
+) AS children
+WHERE
+  EXISTS (
+    SELECT 1
+    FROM shop.sums
+    WHERE
+      EXISTS (
+        SELECT 1
+        FROM shop.sums__sql_rewrite_keyed AS source
+        WHERE sums.id <=> source.id AND sums.amount >= 0
+      )
+  )
+LIMIT 5 ) THEN 'load of sums refused: deleting its rows would change another table through a foreign key' ELSE @@SQL_MODE END;
 START TRANSACTION;
 DELETE FROM shop.sums
 WHERE
@@ -488,6 +760,7 @@ SELECT
 FROM shop.sums__sql_rewrite_merged AS batch;
 COMMIT;
 DROP TABLE IF EXISTS shop.sums__sql_rewrite_merged;
+DROP TABLE IF EXISTS shop.sums__sql_rewrite_tried;
 DROP TABLE IF EXISTS shop.sums__sql_rewrite_keyed;
 DROP TABLE IF EXISTS shop.sums__sql_rewrite_batch;
 SELECT RELEASE_LOCK(SHA2('sums', 256));
@@ -496,7 +769,7 @@ SELECT RELEASE_LOCK(SHA2('sums', 256));
 -- shop.sums (INCREMENTAL_BY_UNIQUE_KEY)
 BEGIN ISOLATION LEVEL READ COMMITTED;
 SELECT PG_ADVISORY_XACT_LOCK(HASHTEXT('sql-rewrite'), HASHTEXT('sums'));
-CREATE SCHEMA IF NOT EXISTS shop;
+DO 'BEGIN IF to_regnamespace(''shop'') IS NULL THEN CREATE SCHEMA IF NOT EXISTS shop; END IF; END';
 CREATE TEMPORARY TABLE sql_rewrite_batch AS
 SELECT
   1 AS id,
@@ -539,6 +812,39 @@ SELECT
 FROM sql_rewrite_keyed
 WHERE 1 = 0;
 LOCK TABLE shop.sums IN SHARE ROW EXCLUSIVE MODE;
+CREATE TEMPORARY TABLE sql_rewrite_tried AS
+SELECT
+  target.amount AS stored_1,
+  batch.amount AS given_1
+FROM shop.sums AS target
+CROSS JOIN (SELECT id, amount FROM sql_rewrite_keyed) AS batch
+WHERE 1 = 0;
+ANALYZE sql_rewrite_tried;
+INSERT INTO sql_rewrite_tried
+SELECT
+  batch.amount,
+  batch.amount
+FROM (SELECT id, amount FROM sql_rewrite_keyed) AS batch;
+SELECT
+  CAST(CASE
+    WHEN COUNT(*) > 0 THEN 'load of sums refused: a column of the table would round or cut a value'
+  END AS INT)
+FROM (
+  SELECT DISTINCT column_name
+  FROM (
+    SELECT
+      CASE
+        WHEN TO_JSONB(stored_1) <> TO_JSONB(given_1)
+          AND RTRIM(REGEXP_REPLACE(CAST(stored_1 AS TEXT), '(:[0-9.]+)[+-][0-9:]+$', '\1'), '0 :.') <> RTRIM(
+            REGEXP_REPLACE(CAST(given_1 AS TEXT), '(:[0-9.]+)[+-][0-9:]+$', '\1'),
+            '0 :.'
+          ) THEN 'amount'
+      END AS column_name
+    FROM sql_rewrite_tried
+  ) AS compared
+  WHERE column_name IS NOT NULL
+  LIMIT 5
+) AS offenders;
 MERGE INTO shop.sums AS target
 USING sql_rewrite_keyed AS source
 ON ARRAY[target.id] = ARRAY[source.id] AND target.amount >= 0
@@ -546,6 +852,7 @@ WHEN MATCHED THEN UPDATE
   SET amount = target.amount + source.amount
 WHEN NOT MATCHED THEN INSERT (id, amount)
   VALUES (source.id, source.amount);
+DROP TABLE IF EXISTS sql_rewrite_tried;
 DROP TABLE IF EXISTS sql_rewrite_keyed;
 DROP TABLE IF EXISTS sql_rewrite_batch;
 COMMIT;
@@ -598,6 +905,49 @@ DROP TABLE IF EXISTS shop.sums__sql_rewrite_shape;
 COMMIT;
 BEGIN;
 LOCK shop.sums;
+CREATE TEMPORARY TABLE sql_rewrite_tried AS
+SELECT
+  target.id AS stored_1,
+  batch.id AS given_1,
+  target.amount AS stored_2,
+  batch.amount AS given_2
+FROM shop.sums AS target
+CROSS JOIN (SELECT id, amount FROM sql_rewrite_keyed) AS batch
+WHERE 1 = 0;
+INSERT INTO sql_rewrite_tried
+SELECT
+  batch.id,
+  batch.id,
+  batch.amount,
+  batch.amount
+FROM (SELECT id, amount FROM sql_rewrite_keyed) AS batch;
+SELECT
+  CAST(CASE
+    WHEN COUNT(*) > 0 THEN 'load of sums refused: a column of the table would round or cut a value'
+  END AS INT)
+FROM (
+  SELECT DISTINCT column_name
+  FROM (
+    SELECT
+      CASE
+        WHEN NOT (
+            stored_1 = given_1
+            AND stored_1 IS NOT NULL
+            AND given_1 IS NOT NULL
+            OR stored_1 IS NULL AND given_1 IS NULL
+          ) THEN 'id'
+        WHEN NOT (
+            stored_2 = given_2
+            AND stored_2 IS NOT NULL
+            AND given_2 IS NOT NULL
+            OR stored_2 IS NULL AND given_2 IS NULL
+          ) THEN 'amount'
+      END AS column_name
+    FROM sql_rewrite_tried
+  ) AS compared
+  WHERE column_name IS NOT NULL
+  LIMIT 5
+) AS offenders;
 SELECT
   CAST(CASE
     WHEN COUNT(*) > 0 THEN 'load of sums refused: the table has a column that a rebuild would drop'
@@ -667,6 +1017,7 @@ SELECT
   amount
 FROM sql_rewrite_merged AS batch;
 DROP TABLE IF EXISTS sql_rewrite_merged;
+DROP TABLE IF EXISTS sql_rewrite_tried;
 DROP TABLE IF EXISTS sql_rewrite_keyed;
 DROP TABLE IF EXISTS sql_rewrite_batch;
 COMMIT;
@@ -717,6 +1068,42 @@ SELECT
   amount
 FROM shop.sums__sql_rewrite_keyed
 WHERE 1 = 0;
+DROP TABLE IF EXISTS shop.sums__sql_rewrite_tried;
+CREATE TABLE shop.sums__sql_rewrite_tried AS
+SELECT
+  target.id AS stored_1,
+  batch.id AS given_1,
+  target.amount AS stored_2,
+  batch.amount AS given_2
+FROM shop.sums AS target
+CROSS JOIN (SELECT id, amount FROM shop.sums__sql_rewrite_keyed) AS batch
+WHERE 1 = 0;
+FLUSH;
+INSERT INTO shop.sums__sql_rewrite_tried
+SELECT
+  batch.id,
+  batch.id,
+  batch.amount,
+  batch.amount
+FROM (SELECT id, amount FROM shop.sums__sql_rewrite_keyed) AS batch;
+FLUSH;
+SELECT
+  CAST(CASE
+    WHEN COUNT(*) > 0 THEN 'load of sums refused: a column of the table would round or cut a value'
+  END AS INT)
+FROM (
+  SELECT DISTINCT column_name
+  FROM (
+    SELECT
+      CASE
+        WHEN stored_1 IS DISTINCT FROM given_1 THEN 'id'
+        WHEN stored_2 IS DISTINCT FROM given_2 THEN 'amount'
+      END AS column_name
+    FROM shop.sums__sql_rewrite_tried
+  ) AS compared
+  WHERE column_name IS NOT NULL
+  LIMIT 5
+) AS offenders;
 SELECT
   CAST(CASE
     WHEN COUNT(*) > 0 THEN 'load of sums refused: the table has a column that a rebuild would drop'
@@ -773,6 +1160,7 @@ ALTER TABLE shop.sums__sql_rewrite_next SWAP WITH shop.sums;
 FLUSH;
 DROP TABLE IF EXISTS shop.sums__sql_rewrite_next;
 DROP TABLE IF EXISTS shop.sums__sql_rewrite_merged;
+DROP TABLE IF EXISTS shop.sums__sql_rewrite_tried;
 DROP TABLE IF EXISTS shop.sums__sql_rewrite_keyed;
 DROP TABLE IF EXISTS shop.sums__sql_rewrite_batch;
 
@@ -826,13 +1214,58 @@ SELECT
   amount
 FROM sql_rewrite_keyed
 WHERE 1 = 0;
+CREATE OR REPLACE TEMPORARY TABLE sql_rewrite_tried AS
+SELECT
+  target.id AS stored_1,
+  batch.id AS given_1,
+  target.amount AS stored_2,
+  batch.amount AS given_2
+FROM shop.sums AS target
+CROSS JOIN (SELECT id, amount FROM sql_rewrite_keyed) AS batch
+WHERE 1 = 0;
+INSERT INTO sql_rewrite_tried
+SELECT
+  batch.id,
+  batch.id,
+  batch.amount,
+  batch.amount
+FROM (SELECT id, amount FROM sql_rewrite_keyed) AS batch;
+INSERT INTO sql_rewrite_passed
+SELECT
+  CAST(CASE
+    WHEN COUNT(*) > 0 THEN 'load of sums refused: a column of the table would round or cut a value'
+  END AS INT)
+FROM (
+  SELECT DISTINCT column_name
+  FROM (
+    SELECT
+      CASE
+        WHEN stored_1 IS DISTINCT FROM given_1 THEN 'id'
+        WHEN stored_2 IS DISTINCT FROM given_2 THEN 'amount'
+      END AS column_name
+    FROM sql_rewrite_tried
+  ) AS compared
+  WHERE column_name IS NOT NULL
+  LIMIT 5
+) AS offenders;
+ALTER SESSION SET TRANSACTION_ABORT_ON_ERROR = TRUE;
+BEGIN;
 MERGE INTO shop.sums AS target
-USING sql_rewrite_keyed AS source
+USING (
+  SELECT
+    id,
+    amount
+  FROM sql_rewrite_keyed
+  WHERE
+    (SELECT COUNT(*) FROM sql_rewrite_passed) = 2 AND (SELECT COUNT(*) FROM sql_rewrite_tried) >= 0
+) AS source
 ON target.id IS NOT DISTINCT FROM source.id AND target.amount >= 0
 WHEN MATCHED THEN UPDATE
   SET amount = target.amount + source.amount
 WHEN NOT MATCHED THEN INSERT (id, amount)
   VALUES (source.id, source.amount);
+COMMIT;
+DROP TABLE IF EXISTS sql_rewrite_tried;
 DROP TABLE IF EXISTS sql_rewrite_keyed;
 DROP TABLE IF EXISTS sql_rewrite_passed;
 DROP TABLE IF EXISTS sql_rewrite_batch;
@@ -883,6 +1316,42 @@ SELECT
   amount
 FROM shop.sums__sql_rewrite_keyed
 WHERE 1 = 0;
+DROP TABLE IF EXISTS shop.sums__sql_rewrite_tried;
+CREATE TABLE shop.sums__sql_rewrite_tried AS
+SELECT
+  target.id AS stored_1,
+  batch.id AS given_1,
+  target.amount AS stored_2,
+  batch.amount AS given_2
+FROM shop.sums AS target
+CROSS JOIN (SELECT id, amount FROM shop.sums__sql_rewrite_keyed) AS batch
+WHERE 1 = 0;
+INSERT INTO shop.sums__sql_rewrite_tried
+SELECT
+  batch.id,
+  batch.id,
+  batch.amount,
+  batch.amount
+FROM (SELECT id, amount FROM shop.sums__sql_rewrite_keyed) AS batch;
+SELECT
+  CASE
+    WHEN COUNT(*) > 0 THEN RAISE_ERROR(
+      'load of sums refused: a column of the table would round or cut a value'
+    )
+  END
+FROM (
+  SELECT DISTINCT column_name
+  FROM (
+    SELECT
+      CASE
+        WHEN NOT (stored_1 <=> given_1) THEN 'id'
+        WHEN NOT (stored_2 <=> given_2) THEN 'amount'
+      END AS column_name
+    FROM shop.sums__sql_rewrite_tried
+  ) AS compared
+  WHERE column_name IS NOT NULL
+  LIMIT 5
+) AS offenders;
 SELECT
   CASE
     WHEN COUNT(*) > 0 THEN RAISE_ERROR(
@@ -933,6 +1402,7 @@ SELECT
 FROM shop.sums__sql_rewrite_merged AS batch;
 DROP TABLE IF EXISTS shop.sums__sql_rewrite_saved;
 DROP TABLE IF EXISTS shop.sums__sql_rewrite_merged;
+DROP TABLE IF EXISTS shop.sums__sql_rewrite_tried;
 DROP TABLE IF EXISTS shop.sums__sql_rewrite_keyed;
 DROP TABLE IF EXISTS shop.sums__sql_rewrite_batch;
 <stdin>:1:1: warning: not_atomic: spark loads shop.sums in several steps
@@ -993,6 +1463,51 @@ SELECT
   amount
 FROM sql_rewrite_keyed
 WHERE 1 = 0;
+CREATE TEMPORARY TABLE sql_rewrite_tried AS
+SELECT
+  target.id AS stored_1,
+  batch.id AS given_1,
+  target.amount AS stored_2,
+  batch.amount AS given_2
+FROM "shop.sums" AS target
+CROSS JOIN (SELECT id, amount FROM sql_rewrite_keyed) AS batch
+WHERE 1 = 0;
+INSERT INTO sql_rewrite_tried
+SELECT
+  batch.id,
+  batch.id,
+  batch.amount,
+  batch.amount
+FROM (SELECT id, amount FROM sql_rewrite_keyed) AS batch;
+INSERT INTO sql_rewrite_passed
+SELECT
+  JSON_EXTRACT(
+    '[]',
+    CASE
+      WHEN COUNT(*) > 0 THEN 'load of shop.sums refused: a column of the table would round or cut a value'
+    END
+  )
+FROM (
+  SELECT DISTINCT column_name
+  FROM (
+    SELECT
+      CASE
+        WHEN CASE TYPEOF(given_1)
+            WHEN 'text' THEN CAST(stored_1 AS TEXT) <> CAST(given_1 AS TEXT)
+            WHEN 'blob' THEN 0
+            ELSE stored_1 + 0 <> given_1 + 0
+          END THEN 'id'
+        WHEN CASE TYPEOF(given_2)
+            WHEN 'text' THEN CAST(stored_2 AS TEXT) <> CAST(given_2 AS TEXT)
+            WHEN 'blob' THEN 0
+            ELSE stored_2 + 0 <> given_2 + 0
+          END THEN 'amount'
+      END AS column_name
+    FROM sql_rewrite_tried
+  ) AS compared
+  WHERE column_name IS NOT NULL
+  LIMIT 5
+) AS offenders;
 CREATE INDEX sql_rewrite_keyed_index ON sql_rewrite_keyed ( id );
 INSERT INTO sql_rewrite_passed
 SELECT
@@ -1004,7 +1519,10 @@ SELECT
   )
 FROM (
   SELECT stored_columns
-  FROM (SELECT (SELECT COUNT(*) FROM PRAGMA_TABLE_INFO('shop.sums')) AS stored_columns) AS counted
+  FROM (
+    SELECT COUNT(*) AS stored_columns
+    FROM (SELECT name AS column_name FROM PRAGMA_TABLE_INFO('shop.sums', NULL)) AS listed
+  ) AS counted
   WHERE stored_columns > 2
   LIMIT 5
 ) AS offenders;
@@ -1029,6 +1547,40 @@ LEFT JOIN (
     ON target.id IS NOT DISTINCT FROM source.id AND target.amount >= 0
 ) AS present ON source.id IS NOT DISTINCT FROM present.part_1
 WHERE present.found IS NULL;
+INSERT INTO sql_rewrite_passed
+SELECT
+  JSON_EXTRACT(
+    '[]',
+    CASE
+      WHEN COUNT(*) > 0 THEN 'load of shop.sums refused: deleting its rows would change another table through a foreign key'
+    END
+  )
+FROM (
+  SELECT referencing_table
+  FROM (
+    SELECT child.name AS referencing_table
+    FROM sqlite_master AS child
+    CROSS JOIN PRAGMA_FOREIGN_KEY_LIST(child.name) AS link
+    WHERE
+      (SELECT foreign_keys FROM pragma_foreign_keys)
+      AND child.type = 'table'
+      AND LOWER(link."table") = LOWER('shop.sums')
+      AND LOWER(child.name) <> LOWER('shop.sums')
+      AND link.on_delete NOT IN ('NO ACTION', 'RESTRICT')
+  ) AS children
+  WHERE
+    EXISTS (
+      SELECT 1
+      FROM "shop.sums"
+      WHERE
+        EXISTS (
+          SELECT 1
+          FROM sql_rewrite_keyed AS source
+          WHERE "shop.sums".id IS NOT DISTINCT FROM source.id AND "shop.sums".amount >= 0
+        )
+    )
+  LIMIT 5
+) AS offenders;
 DELETE FROM "shop.sums"
 WHERE
   EXISTS (
@@ -1037,7 +1589,7 @@ WHERE
     WHERE "shop.sums".id IS NOT DISTINCT FROM source.id AND "shop.sums".amount >= 0
   )
   AND (
-    (SELECT COUNT(*) FROM sql_rewrite_passed) = 2 AND (SELECT COUNT(*) FROM sql_rewrite_merged) >= 0
+    (SELECT COUNT(*) FROM sql_rewrite_passed) = 4 AND (SELECT COUNT(*) FROM sql_rewrite_merged) >= 0
   );
 INSERT INTO "shop.sums" (id, amount)
 SELECT
@@ -1045,8 +1597,9 @@ SELECT
   amount
 FROM sql_rewrite_merged AS batch
 WHERE
-  (SELECT COUNT(*) FROM sql_rewrite_passed) = 2 AND (SELECT COUNT(*) FROM sql_rewrite_merged) >= 0;
+  (SELECT COUNT(*) FROM sql_rewrite_passed) = 4 AND (SELECT COUNT(*) FROM sql_rewrite_merged) >= 0;
 DROP TABLE IF EXISTS sql_rewrite_merged;
+DROP TABLE IF EXISTS sql_rewrite_tried;
 DROP TABLE IF EXISTS sql_rewrite_keyed;
 DROP TABLE IF EXISTS sql_rewrite_passed;
 DROP TABLE IF EXISTS sql_rewrite_batch;
@@ -1098,6 +1651,42 @@ SELECT
   amount
 FROM shop.sums__sql_rewrite_keyed
 WHERE 1 = 0;
+DROP TABLE IF EXISTS shop.sums__sql_rewrite_tried;
+CREATE TABLE shop.sums__sql_rewrite_tried AS
+SELECT
+  target.id AS stored_1,
+  batch.id AS given_1,
+  target.amount AS stored_2,
+  batch.amount AS given_2
+FROM shop.sums AS target
+CROSS JOIN (SELECT id, amount FROM shop.sums__sql_rewrite_keyed) AS batch
+WHERE 1 = 0;
+INSERT INTO shop.sums__sql_rewrite_tried
+SELECT
+  batch.id,
+  batch.id,
+  batch.amount,
+  batch.amount
+FROM (SELECT id, amount FROM shop.sums__sql_rewrite_keyed) AS batch;
+SELECT
+  CASE
+    WHEN COUNT(*) > 0 THEN FAIL(
+      'load of sums refused: a column of the table would round or cut a value'
+    )
+  END
+FROM (
+  SELECT DISTINCT column_name
+  FROM (
+    SELECT
+      CASE
+        WHEN stored_1 IS DISTINCT FROM given_1 THEN 'id'
+        WHEN stored_2 IS DISTINCT FROM given_2 THEN 'amount'
+      END AS column_name
+    FROM shop.sums__sql_rewrite_tried
+  ) AS compared
+  WHERE column_name IS NOT NULL
+  LIMIT 5
+) AS offenders;
 MERGE INTO shop.sums AS target
 USING shop.sums__sql_rewrite_keyed AS source
 ON target.id IS NOT DISTINCT FROM source.id AND target.amount >= 0
@@ -1105,6 +1694,7 @@ WHEN MATCHED THEN UPDATE
   SET amount = target.amount + source.amount
 WHEN NOT MATCHED THEN INSERT (id, amount)
   VALUES (source.id, source.amount);
+DROP TABLE IF EXISTS shop.sums__sql_rewrite_tried;
 DROP TABLE IF EXISTS shop.sums__sql_rewrite_keyed;
 DROP TABLE IF EXISTS shop.sums__sql_rewrite_batch;
 
@@ -1145,6 +1735,45 @@ IF OBJECT_ID ( 'shop.sums' ) IS NULL SELECT result.*
 INTO shop.sums
 FROM (SELECT id, amount FROM #sql_rewrite_keyed_95a97781 WHERE 1 = 0) AS result
 FULL OUTER JOIN (SELECT 1 AS unused WHERE 1 = 0) AS no_rows ON 1 = 0;
+SELECT *
+INTO #sql_rewrite_tried_95a97781
+FROM (
+  SELECT
+    target.id AS stored_1,
+    batch.id AS given_1,
+    target.amount AS stored_2,
+    batch.amount AS given_2
+  FROM shop.sums AS target
+  CROSS JOIN (SELECT id, amount FROM #sql_rewrite_keyed_95a97781) AS batch
+  WHERE 1 = 0
+) AS result;
+INSERT INTO #sql_rewrite_tried_95a97781
+SELECT
+  batch.id,
+  batch.id,
+  batch.amount,
+  batch.amount
+FROM (SELECT id, amount FROM #sql_rewrite_keyed_95a97781) AS batch;
+SELECT DISTINCT TOP 5 column_name
+FROM (
+  SELECT
+    CASE
+      WHEN NOT (
+          stored_1 = given_1
+          AND stored_1 IS NOT NULL
+          AND given_1 IS NOT NULL
+          OR stored_1 IS NULL AND given_1 IS NULL
+        ) THEN 'id'
+      WHEN NOT (
+          stored_2 = given_2
+          AND stored_2 IS NOT NULL
+          AND given_2 IS NOT NULL
+          OR stored_2 IS NULL AND given_2 IS NULL
+        ) THEN 'amount'
+    END AS column_name
+  FROM #sql_rewrite_tried_95a97781
+) AS compared
+WHERE column_name IS NOT NULL IF @@ROWCOUNT > 0 THROW 50000, 'load of sums refused: a column of the table would round or cut a value', 1;
 MERGE INTO shop.sums AS target
 USING #sql_rewrite_keyed_95a97781 AS source
 ON
@@ -1159,6 +1788,7 @@ WHEN MATCHED THEN UPDATE
   SET amount = target.amount + source.amount
 WHEN NOT MATCHED THEN INSERT (id, amount)
   VALUES (source.id, source.amount);
+DROP TABLE IF EXISTS #sql_rewrite_tried_95a97781;
 DROP TABLE IF EXISTS #sql_rewrite_keyed_95a97781;
 DROP TABLE IF EXISTS #sql_rewrite_batch_95a97781;
 COMMIT;
