@@ -137,6 +137,40 @@ TEST_CASE("SQLite does not read a missing quoted column as a string") {
   CHECK_THROWS_AS(ScratchDatabase("sqlite").execute(R"(SELECT "absent")"), DatabaseError);
 }
 
+TEST_CASE("a wait for a PostgreSQL lock is reported once, with who holds it, and a slow statement is not") {
+  if (!has_engine("postgres")) return;
+  const ScratchDatabase holder("postgres");
+  holder.execute("CREATE TABLE t (a INT)");
+  const std::string process = holder.execute("SELECT pg_backend_pid()").rows.at(0)[0].value();
+  std::vector<std::string> said;
+  bool lets_go = false;
+  const auto waiter = tool::connect(holder.url(), {.on_wait = [&](std::string message) {
+                                      said.push_back(std::move(message));
+                                      if (lets_go) holder.execute("COMMIT");
+                                    }});
+  waiter->execute("SELECT pg_sleep(1.2)");
+  CHECK(said.empty());
+
+  holder.execute("BEGIN; LOCK TABLE t");
+  waiter->execute("SET lock_timeout = 2500");
+  std::optional<DatabaseError::Kind> kind;
+  try {
+    waiter->execute("SELECT 1; ALTER TABLE t ADD COLUMN b INT");
+  } catch (const DatabaseError& error) {
+    kind = error.kind;
+  }
+  CHECK(kind == DatabaseError::Kind::LockTimeout);
+  REQUIRE(said.size() == 1);
+  CHECK_MESSAGE(said[0].find("process " + process + " (") != std::string::npos, said[0]);
+
+  lets_go = true;
+  waiter->execute("RESET lock_timeout");
+  CHECK(waiter->describe("SELECT a FROM t;").at(0).type == "integer");
+  CHECK(said.size() == 2);
+  CHECK_THROWS_AS(waiter->execute("COPY t FROM STDIN"), DatabaseError);
+  CHECK(waiter->execute("SELECT 1").rows.size() == 1);
+}
+
 TEST_CASE("read-only access neither creates nor changes a file") {
   for (const std::string engine : {"duckdb", "sqlite"}) {
     if (!has_engine(engine)) continue;

@@ -22,7 +22,7 @@ struct DatabaseError : std::runtime_error {
     Conflict,     ///< Another writer got there first, or a deadlock: a retry may succeed.
     Unavailable,  ///< No driver, no server, or the connection was lost.
     Missing,      ///< The database's file does not exist, and `Access::ReadOnly` does not create it.
-    LockTimeout,
+    LockTimeout,  ///< The statement gave up waiting for a lock, under the session's own limit.
   };
   Kind kind;
   explicit DatabaseError(const std::string& message, Kind cause = Kind::Statement)
@@ -47,6 +47,8 @@ struct DatabaseColumn {
   bool not_null = false;
   /// The default as an expression in the engine's SQL.
   std::optional<std::string> default_value;
+  /// The CREATE statements of the user's types that `type` names, and of those in them.
+  std::string type_definitions;
 };
 
 struct DatabaseTable {
@@ -89,7 +91,8 @@ struct ConnectOptions {
   const Dialect* dialect = nullptr;
   /// How long to wait for another process to let go of a DuckDB or SQLite file.
   std::chrono::milliseconds lock_timeout = std::chrono::minutes(10);
-  /// Called once, with a message for the user, when such a wait begins.
+  /// Called once, with a message for the user, when such a wait begins; and once for each statement that has waited
+  /// a second for a lock on PostgreSQL.
   std::function<void(std::string)> on_wait;
 };
 

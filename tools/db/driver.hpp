@@ -9,7 +9,7 @@ namespace sqlrewrite::tool {
 
 std::unique_ptr<Connection> connect_duckdb(const std::string& path, const ConnectOptions& options);
 std::unique_ptr<Connection> connect_sqlite(const std::string& path, const ConnectOptions& options);
-std::unique_ptr<Connection> connect_postgres(const std::string& url);
+std::unique_ptr<Connection> connect_postgres(const std::string& url, const ConnectOptions& options);
 std::unique_ptr<Connection> connect_odbc(const std::string& connection_string, const ConnectOptions& options);
 
 /// Lets an embedding program or a test serve URLs that start with `scheme:`. Call it before any thread starts.

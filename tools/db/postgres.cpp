@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 #include <libpq-fe.h>
+#include <poll.h>
+#include <algorithm>
 #include <array>
 #include <cstdlib>
 
@@ -23,7 +25,13 @@ struct Api {
   decltype(&PQfreeCancel) free_cancel = library["PQfreeCancel"];
   decltype(&PQcancel) cancel = library["PQcancel"];
   decltype(&PQexec) execute = library["PQexec"];
-  decltype(&PQprepare) prepare = library["PQprepare"];
+  decltype(&PQsendQuery) send_query = library["PQsendQuery"];
+  decltype(&PQsendPrepare) send_prepare = library["PQsendPrepare"];
+  decltype(&PQsocket) socket = library["PQsocket"];
+  decltype(&PQconsumeInput) consume_input = library["PQconsumeInput"];
+  decltype(&PQisBusy) is_busy = library["PQisBusy"];
+  decltype(&PQgetResult) next_result = library["PQgetResult"];
+  decltype(&PQbackendPID) process_id = library["PQbackendPID"];
   decltype(&PQdescribePrepared) describe = library["PQdescribePrepared"];
   decltype(&PQresultStatus) result_status = library["PQresultStatus"];
   decltype(&PQresultErrorField) error_field = library["PQresultErrorField"];
@@ -33,7 +41,6 @@ struct Api {
   decltype(&PQntuples) row_count = library["PQntuples"];
   decltype(&PQnfields) column_count = library["PQnfields"];
   decltype(&PQfname) column_name = library["PQfname"];
-  decltype(&PQftype) column_type = library["PQftype"];
   decltype(&PQfmod) type_modifier = library["PQfmod"];
   decltype(&PQgetisnull) is_null = library["PQgetisnull"];
   decltype(&PQgetvalue) value = library["PQgetvalue"];
@@ -45,15 +52,32 @@ const Api& api() {
 }
 
 using Reply = std::unique_ptr<PGresult, decltype(&PQclear)>;
+using Link = std::unique_ptr<PGconn, decltype(&PQfinish)>;
+
+Link open(const std::string& url, const char* timeout) {
+  // What stands before `dbname` is a default that the URL may change.
+  const std::array<const char*, 5> keys{"fallback_application_name", "connect_timeout", "dbname", "client_encoding"};
+  const std::array<const char*, 5> values{"sql-rewrite", timeout, url.c_str(), "UTF8"};
+  return {api().connect(keys.data(), values.data(), 1), api().finish};
+}
+
+/// The processes whose locks keep `process` waiting, in words. Empty if there are none, or the server does not say.
+std::string blockers_of(int process, const std::string& url) {
+  const Link link = open(url, "2");
+  const std::string query = fmt::format(
+      "SELECT string_agg(pid || COALESCE(' (' || NULLIF(concat_ws(', ', usename, NULLIF(application_name, ''), state), "
+      "'') || ')', ''), ', ') FROM (SELECT DISTINCT unnest(pg_blocking_pids({})) AS pid) AS blockers "
+      "LEFT JOIN pg_stat_activity USING (pid)",
+      process);
+  const Reply reply(api().execute(link.get(), query.c_str()), api().clear);
+  return api().result_status(reply.get()) == PGRES_TUPLES_OK ? api().value(reply.get(), 0, 0) : "";
+}
 
 class Session final : public Connection {
  public:
-  explicit Session(const std::string& url) {
-    // What stands before `dbname` is a default that the URL may change.
+  Session(const std::string& url, const ConnectOptions& options) : url_(url), on_wait_(options.on_wait) {
     const char* timeout = std::getenv("PGCONNECT_TIMEOUT");
-    const std::array<const char*, 5> keys{"fallback_application_name", "connect_timeout", "dbname", "client_encoding"};
-    const std::array<const char*, 5> values{"sql-rewrite", timeout == nullptr ? "30" : timeout, url.c_str(), "UTF8"};
-    connection_.reset(api().connect(keys.data(), values.data(), 1));
+    connection_ = open(url, timeout == nullptr ? "30" : timeout);
     if (api().status(connection_.get()) != CONNECTION_OK) {
       throw DatabaseError(fmt::format("cannot connect to {}: {}", redact_url(url), last_message()),
                           DatabaseError::Kind::Unavailable);
@@ -73,7 +97,7 @@ class Session final : public Connection {
 
   QueryResult execute(std::string_view sql) override {
     throw_if_interrupted();
-    const Reply reply = checked(api().execute(connection_.get(), std::string(sql).c_str()));
+    const Reply reply = await(api().send_query(connection_.get(), std::string(sql).c_str()));
     QueryResult result{.rows = std::vector<Row>(static_cast<std::size_t>(api().row_count(reply.get())))};
     for (int column = 0; column < api().column_count(reply.get()); ++column) {
       result.columns.emplace_back(api().column_name(reply.get(), column));
@@ -91,17 +115,28 @@ class Session final : public Connection {
 
   std::vector<DatabaseColumn> describe(std::string_view query) override {
     throw_if_interrupted();
-    checked(api().prepare(connection_.get(), "", std::string(query).c_str(), 0, nullptr));
+    await(api().send_prepare(connection_.get(), "", std::string(query).c_str(), 0, nullptr));
     const Reply reply = checked(api().describe(connection_.get(), ""));
     std::vector<DatabaseColumn> columns;
-    std::string spelling = "SELECT";
+    std::string names;
+    std::string types;
+    std::string modifiers;
     for (int i = 0; i < api().column_count(reply.get()); ++i) {
       columns.push_back({.name = api().column_name(reply.get(), i)});
-      spelling += fmt::format("{} pg_catalog.format_type({}, {})", i == 0 ? "" : ",", api().column_type(reply.get(), i),
-                              api().type_modifier(reply.get(), i));
+      const char* comma = i == 0 ? "" : ", ";
+      names += fmt::format("{}c{}", comma, i);
+      types += fmt::format("{}pg_catalog.pg_typeof(c{})", comma, i);
+      modifiers += fmt::format("{}{}", comma, api().type_modifier(reply.get(), i));
     }
-    const Row types = execute(spelling).rows.at(0);
-    for (std::size_t i = 0; i < columns.size(); ++i) columns[i].type = types[i].value_or("");
+    if (columns.empty()) return columns;
+    // The protocol describes a domain as its base type, where a table made from the query keeps the domain.
+    const QueryResult spelled = execute(fmt::format(
+        "SELECT pg_catalog.format_type(t.oid, CASE WHEN t.typtype <> 'd' THEN c.modifier END) FROM unnest((SELECT "
+        "ARRAY[{}] FROM (SELECT) AS one LEFT JOIN ({}\n) AS described ({}) ON FALSE), ARRAY[{}]) WITH ORDINALITY AS c "
+        "(id, modifier, place) JOIN pg_catalog.pg_type AS t ON t.oid = c.id ORDER BY c.place",
+        types, query.substr(0, query.find_last_not_of("; \t\r\n") + 1), names, modifiers));
+    for (std::size_t i = 0; i < columns.size(); ++i) columns[i].type = spelled.rows.at(i)[0].value_or("");
+    add_postgres_definitions(*this, columns);
     return columns;
   }
 
@@ -124,13 +159,52 @@ class Session final : public Connection {
       throw DatabaseError("the connection to the database was lost: " + last_message(),
                           DatabaseError::Kind::Unavailable);
     }
+    const char* field = api().error_field(raw, PG_DIAG_SQLSTATE);
+    const std::string_view state = field != nullptr ? field : "";
     // SQLSTATE class 40 is "transaction rollback": a serialization failure or a deadlock.
-    const char* state = api().error_field(raw, PG_DIAG_SQLSTATE);
-    const bool is_conflict = state != nullptr && std::string_view(state).starts_with("40");
-    throw DatabaseError(last_message(), is_conflict ? DatabaseError::Kind::Conflict : DatabaseError::Kind::Statement);
+    throw DatabaseError(last_message(), state.starts_with("40") ? DatabaseError::Kind::Conflict
+                                        : state == "55P03"      ? DatabaseError::Kind::LockTimeout
+                                                                : DatabaseError::Kind::Statement);
   }
 
-  std::unique_ptr<PGconn, decltype(&PQfinish)> connection_{nullptr, api().finish};
+  /// The last reply to what was sent. A wait for a lock is reported on the way.
+  Reply await(int sent) const {
+    using Clock = std::chrono::steady_clock;
+    using std::chrono::milliseconds;
+    if (sent == 0) return checked(nullptr);
+    PGconn* link = connection_.get();
+    bool watches = on_wait_ != nullptr;
+    // Each look costs a connection, so a statement that is merely slow gets fewer and fewer.
+    milliseconds pause(1000);
+    Clock::time_point next_look = Clock::now() + pause;
+    for (Reply last(nullptr, api().clear);;) {
+      while (watches && api().is_busy(link) != 0) {
+        pollfd socket{api().socket(link), POLLIN, 0};
+        const milliseconds left = std::max(milliseconds(0), std::chrono::ceil<milliseconds>(next_look - Clock::now()));
+        if (poll(&socket, 1, static_cast<int>(left.count())) != 0) {
+          watches = api().consume_input(link) != 0;
+          continue;
+        }
+        const std::string blockers = blockers_of(api().process_id(link), url_);
+        watches = blockers.empty();
+        if (!watches) on_wait_("waiting for a lock, behind PostgreSQL process " + blockers);
+        next_look = Clock::now() + pause;
+        pause = std::min(2 * pause, milliseconds(15000));
+      }
+      PGresult* next = api().next_result(link);
+      if (next == nullptr) return checked(last.release());
+      last.reset(next);
+      const ExecStatusType status = api().result_status(next);
+      if (status == PGRES_COPY_IN || status == PGRES_COPY_OUT || status == PGRES_COPY_BOTH) {
+        api().clear(api().execute(link, ""));  // This ends the copy.
+        throw DatabaseError("COPY from STDIN or to STDOUT is not supported");
+      }
+    }
+  }
+
+  std::string url_;
+  std::function<void(std::string)> on_wait_;
+  Link connection_{nullptr, api().finish};
   std::unique_ptr<PGcancel, decltype(&PQfreeCancel)> canceller_{nullptr, api().free_cancel};
   std::optional<InterruptScope> interrupt_;
 };
@@ -138,6 +212,8 @@ class Session final : public Connection {
 }  // namespace
 }  // namespace pq
 
-std::unique_ptr<Connection> connect_postgres(const std::string& url) { return std::make_unique<pq::Session>(url); }
+std::unique_ptr<Connection> connect_postgres(const std::string& url, const ConnectOptions& options) {
+  return std::make_unique<pq::Session>(url, options);
+}
 
 }  // namespace sqlrewrite::tool

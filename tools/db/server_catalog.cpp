@@ -2,10 +2,12 @@
 
 #include <sqlrewrite/build.hpp>
 #include <sqlrewrite/print.hpp>
+#include <sqlrewrite/type_change.hpp>
 
 #include <fmt/core.h>
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "db/driver.hpp"
 #include "text.hpp"
@@ -115,7 +117,7 @@ Table find_postgres(Connection& connection, Path name) {
   if (name.size() > 2) return std::nullopt;
   std::string path;
   for (const Name& part : name) path.append(path.empty() ? "" : ".").append(enclose(dialect.stored_name(part), '"'));
-  return table_of(connection.execute(fmt::format(
+  Table table = table_of(connection.execute(fmt::format(
       "SELECT CASE WHEN c.relkind IN ('v', 'm') THEN 'VIEW' END, a.attname, "
       "pg_catalog.format_type(a.atttypid, a.atttypmod), CASE WHEN a.attnotnull THEN 'NO' END, "
       "pg_catalog.pg_get_expr(d.adbin, d.adrelid) FROM pg_catalog.pg_class AS c "
@@ -123,7 +125,26 @@ Table find_postgres(Connection& connection, Path name) {
       "LEFT JOIN pg_catalog.pg_attrdef AS d ON d.adrelid = c.oid AND d.adnum = a.attnum "
       "WHERE c.oid = pg_catalog.to_regclass({}) AND c.relkind IN ('r', 'p', 'f', 'v', 'm') ORDER BY a.attnum",
       enclose(path))));
+  if (table) add_postgres_definitions(connection, table->columns);
+  return table;
 }
+
+// The CREATE statements of the enums, domains and composites in the type that the text `{}` names, parts first.
+constexpr std::string_view postgres_definitions =
+    "WITH RECURSIVE used (id, depth) AS (SELECT to_regtype({})::oid, 0 UNION SELECT part.id, depth + 1 FROM used "
+    "JOIN pg_type AS t ON t.oid = used.id, LATERAL (SELECT t.typelem UNION ALL SELECT t.typbasetype UNION ALL SELECT "
+    "atttypid FROM "
+    "pg_attribute WHERE attrelid = t.typrelid AND attnum > 0) AS part (id)) SELECT CASE typtype "
+    "WHEN 'e' THEN format('CREATE TYPE %s AS ENUM (%s);', t.oid::regtype, (SELECT string_agg(quote_literal(enumlabel), "
+    "', ' ORDER BY enumsortorder) FROM pg_enum WHERE enumtypid = t.oid)) "
+    "WHEN 'c' THEN format('CREATE TYPE %s AS (%s);', t.oid::regtype, (SELECT string_agg(format('%I %s', attname, "
+    "format_type(atttypid, atttypmod)), ', ' ORDER BY attnum) FROM pg_attribute WHERE attrelid = t.typrelid AND "
+    "attnum > 0 AND NOT attisdropped)) "
+    "ELSE format('CREATE DOMAIN %s AS %s %s %s;', t.oid::regtype, format_type(typbasetype, typtypmod), CASE WHEN "
+    "typnotnull THEN 'NOT NULL' END, (SELECT string_agg(regexp_replace(pg_get_constraintdef(k.oid), ' NOT VALID$', "
+    "''), ' ') FROM pg_constraint AS k WHERE contypid = t.oid AND contype = 'c')) END "
+    "FROM pg_type AS t WHERE t.oid = ANY (ARRAY(SELECT id FROM used)) AND typtype IN ('e', 'c', 'd') "
+    "ORDER BY (SELECT MAX(depth) FROM used WHERE id = t.oid) DESC";
 
 // MariaDB lists a default as an expression. MySQL lists a literal's bare value, and marks an expression in EXTRA.
 Table find_mysql(Connection& connection, Path name) {
@@ -184,7 +205,10 @@ Columns describe_by_table(Connection& connection, std::string_view query) {
       fmt::format("CREATE TEMPORARY TABLE {} AS SELECT * FROM ({}\n) AS described LIMIT 0", probe[0].text, query));
   Columns columns = connection.find_table(probe).value().columns;
   connection.execute(fmt::format("DROP {}TABLE {}", is_mysql ? "TEMPORARY " : "", probe[0].text));
-  for (DatabaseColumn& column : columns) column = {std::move(column.name), std::move(column.type)};
+  for (DatabaseColumn& column : columns) {
+    column.not_null = false;
+    column.default_value.reset();
+  }
   return columns;
 }
 
@@ -253,6 +277,20 @@ std::optional<std::vector<DatabaseColumn>> describe_in_sql(Connection& connectio
   const auto describe = server::server_of(connection).describe;
   if (describe == nullptr) return std::nullopt;
   return describe(connection, query);
+}
+
+void add_postgres_definitions(Connection& connection, std::vector<DatabaseColumn>& columns) {
+  std::map<std::string, std::string> by_type;
+  for (DatabaseColumn& column : columns) {
+    const auto [entry, is_new] = by_type.emplace(column.type, "");
+    const Result<DataType> type = is_new ? read_type(column.type, connection.dialect()) : Result<DataType>{};
+    if (type && !is_built_in(*type, connection.dialect())) {
+      for (const Row& row : connection.execute(fmt::format(server::postgres_definitions, enclose(column.type))).rows) {
+        entry->second += row[0].value_or("");
+      }
+    }
+    column.type_definitions = entry->second;
+  }
 }
 
 std::optional<DatabaseTable> find_table_in_sql(Connection& connection, Path name) {

@@ -14,4 +14,7 @@ std::optional<std::vector<DatabaseColumn>> describe_in_sql(Connection& connectio
 /// `Connection::find_table`.
 std::optional<DatabaseTable> find_table_in_sql(Connection& connection, Path name);
 
+/// Fills in `type_definitions` from PostgreSQL's catalog.
+void add_postgres_definitions(Connection& connection, std::vector<DatabaseColumn>& columns);
+
 }  // namespace sqlrewrite::tool

@@ -35,9 +35,9 @@ std::string database_file(const std::string& rest, const ConnectOptions& options
 std::vector<Scheme>& schemes() {
   using Text = const std::string&;
   using Settings = const ConnectOptions&;
-  const auto postgres = [](Text rest, Settings) {
+  const auto postgres = [](Text rest, Settings options) {
     if (!rest.starts_with("//")) detail::fail({}, "a PostgreSQL URL is postgresql://USER@HOST:PORT/DATABASE");
-    return connect_postgres("postgresql:" + rest);
+    return connect_postgres("postgresql:" + rest, options);
   };
   static std::vector<Scheme> known{
       {"duckdb", find_dialect("duckdb"),
