@@ -59,7 +59,7 @@ Altering altering() {
   engine.make_struct = "STRUCT(@fields)";
   engine.map_elements = "ARRAY(SELECT @body FROM UNNEST(@value) AS @item WITH OFFSET AS place ORDER BY place)";
   engine.casts_arrays = false;
-  engine.update_needs_where = true;
+  engine.update_needs_where = engine.sets_default = true;
   engine.collation_is_string = true;
   engine.retypes = retypes;
   // "Modifying table schemas": DDL neither adds nor drops a nested field.

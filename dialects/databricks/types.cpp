@@ -35,7 +35,8 @@ TypeSystem delta_tables() {
   engine.enable_type = enable_type;
   engine.drops_columns = engine.renames_columns = engine.copies_columns = engine.sets_not_null = true;
   engine.adds_fields = engine.drops_fields = engine.retypes_fields = engine.retypes_elements = true;
-  engine.alters_by_path = true;
+  engine.alters_by_path = engine.sets_default = true;
+  engine.adds_generated = false;
   engine.cluster_change = KeyedChange::DropKey;
   engine.cluster_by = "CLUSTER BY {}";
   engine.drop_clustering = "CLUSTER BY NONE";

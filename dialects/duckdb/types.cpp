@@ -79,7 +79,10 @@ Altering altering() {
   engine.retypes = engine.rewrites = always;
   engine.takes_using = engine.adds_default = engine.sets_not_null = true;
   engine.adds_fields = engine.drops_fields = engine.retypes_fields = engine.retypes_elements = true;
+  engine.adds_generated = false;
   engine.indexes_block_drop = engine.indexes_force_rebuild = true;
+  // 1.5 cannot write such an ALTER to a file's log: "Cannot serialize non-constant type parameter".
+  engine.nested_enums_force_rebuild = true;
   return engine;
 }
 

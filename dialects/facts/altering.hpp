@@ -71,6 +71,22 @@ enum class TryCast : std::uint8_t { Nothing, Text, Anything };
 /// How a change gets past a key that partitions, clusters or sorts the table.
 enum class KeyedChange : std::uint8_t { Rebuild, DropKey, Refused };
 
+/// How an engine whose columns refer to a user's type changes that type. Empty where a column copies its definition.
+struct NamedTypes {
+  /// Shapes: give enum `{}` the label `{}`, at its end or before the label `{}`.
+  std::string_view append_label;
+  std::string_view insert_label;
+  /// Blocks for `Loading::run_text`, of `{type}`, and of the text `{name}` that names it. Tables share a type, so each
+  /// does nothing if another table's migration has done it, or has yet to.
+  /// The first runs `{statements}` if there is no such type. The second renames it to `{aside}` if the table that the
+  /// text `{table}` names still uses it. The third drops it if no column uses it.
+  std::string_view create_if_missing;
+  std::string_view set_aside_if_used;
+  std::string_view drop_if_unused;
+  /// Such a type converts to and from any other by way of its text.
+  bool cast_by_text = false;
+};
+
 struct Altering {
   /// The first that matches counts.
   std::span<const CastRule> casts;
@@ -89,8 +105,13 @@ struct Altering {
   std::string_view characters = "LENGTH(@value)";
   std::string_view bytes = "OCTET_LENGTH(@value)";
 
+  /// Template, where a type with strings for arguments holds a set of them: whether `@value` has `@label`.
+  std::string_view has_label;
+
   /// Template: the number whose text is `@value`, with `@scale` digits after the point, where a literal is a float.
   std::string_view exact_limit;
+
+  NamedTypes named_types;
 
   bool casts_arrays = true;
   /// CAST matches the fields of structs by name, not by position.
@@ -133,8 +154,11 @@ struct Altering {
   /// ADD COLUMN takes a DEFAULT, and with that NOT NULL.
   bool adds_default = false;
   bool adds_not_null = false;
-  /// It takes `ALTER COLUMN c SET NOT NULL`.
+  /// It takes a generated column.
+  bool adds_generated = true;
+  /// It takes `ALTER COLUMN c SET NOT NULL`; and, where ADD COLUMN takes no default, `SET DEFAULT`.
   bool sets_not_null = false;
+  bool sets_default = false;
 
   /// What ALTER does inside a nested type: by a dotted path, or else by restating the whole type.
   bool adds_fields = false;
@@ -162,6 +186,8 @@ struct Altering {
   /// Template: true if the last INSERT copied all rows of `@table`, called `@name`, it has `@columns` columns, and
   /// dropping it would touch no other table.
   std::string_view copied_whole;
+  /// Template: gives the table called `@name` the key counter of the one called `@old`.
+  std::string_view carry_counter;
 
   /// A trigger holds statements with their own `;`, between BEGIN and END.
   bool triggers_have_bodies = false;
@@ -172,6 +198,8 @@ struct Altering {
   bool indexes_block_drop = false;
   /// An index on any column stops a retype, drop or rename, so the table is rebuilt.
   bool indexes_force_rebuild = false;
+  /// So does an enum inside the column's type.
+  bool nested_enums_force_rebuild = false;
 
   KeyedChange partition_change = KeyedChange::Rebuild;
   KeyedChange cluster_change = KeyedChange::Rebuild;

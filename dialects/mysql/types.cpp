@@ -91,6 +91,7 @@ Altering altering() {
   engine.lenient = {"SET @sql_rewrite_mode = @@sql_mode, sql_mode = 'NO_ZERO_DATE,NO_ZERO_IN_DATE'",
                     "SET sql_mode = @sql_rewrite_mode"};
   engine.characters = "CHAR_LENGTH(@value)";
+  engine.has_label = "FIND_IN_SET(@label, @value) > 0";
   engine.retypes = engine.rewrites = always;
   engine.restates_column = engine.restates_default = engine.locks = engine.swaps_columns = true;
   engine.adds_default = engine.adds_not_null = engine.alters_key_columns = true;

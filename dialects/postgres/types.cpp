@@ -74,14 +74,29 @@ bool rewrites(const DataType& from, const DataType& to) {
   return !longer_text && (!only_grows(from, to) || from.kind == Char);
 }
 
+// Only an enum's labels can be added to. For any other change a new type takes the name.
+constexpr NamedTypes named_types{
+    .append_label = "ALTER TYPE {} ADD VALUE IF NOT EXISTS {}",
+    .insert_label = "ALTER TYPE {} ADD VALUE IF NOT EXISTS {} BEFORE {}",
+    .create_if_missing = "BEGIN IF to_regtype({name}) IS NULL THEN {statements} END IF; END",
+    .set_aside_if_used =
+        "BEGIN IF EXISTS (SELECT FROM pg_attribute, pg_type AS t WHERE t.oid = to_regtype({name}) AND atttypid IN "
+        "(t.oid, t.typarray) AND attrelid = to_regclass({table})) THEN ALTER TYPE {type} RENAME TO {aside}; END IF; "
+        "END",
+    .drop_if_unused =
+        "BEGIN IF NOT EXISTS (SELECT FROM pg_attribute, pg_type AS t WHERE t.oid = to_regtype({name}) AND atttypid IN "
+        "(t.oid, t.typarray)) THEN DROP TYPE IF EXISTS {type}; END IF; END",
+    .cast_by_text = true};
+
 Altering altering() {
   Altering engine;
+  engine.named_types = named_types;
   engine.casts = casts;
   // Before 16 only an exception handler can tell whether a text is a date, JSON or an array.
   engine.define_try_cast =
       "CREATE OR REPLACE FUNCTION pg_temp.try_cast(source anyelement, target text, INOUT result anycompatible) "
       "LANGUAGE plpgsql AS 'BEGIN EXECUTE format(''SELECT CAST($1 AS %s)'', target) INTO result USING source; "
-      "EXCEPTION WHEN data_exception THEN result := NULL; END'";
+      "EXCEPTION WHEN data_exception OR check_violation THEN result := NULL; END'";
   engine.try_cast = "pg_temp.try_cast(@value, @name, CAST(NULL AS @type))";
   engine.in_utc.enter = "SET LOCAL TIME ZONE 'UTC'";
   engine.retypes = always;

@@ -38,7 +38,7 @@ Altering altering() {
   // https://www.sqlite.org/lang_altertable.html
   engine.casts = casts;
   engine.tries = TryCast::Nothing;
-  engine.copies_columns = false;
+  engine.copies_columns = engine.adds_generated = false;
   engine.triggers_have_bodies = true;
   engine.locks = engine.adds_default = engine.adds_not_null = true;
   engine.views_block_drop = engine.indexes_block_drop = true;
@@ -47,6 +47,9 @@ Altering altering() {
       "CHANGES() = (SELECT COUNT(*) FROM @table) AND (SELECT COUNT(*) FROM pragma_table_xinfo(@name)) = @columns "
       "AND NOT EXISTS (SELECT 1 FROM sqlite_master AS m, pragma_foreign_key_list(m.name) AS k WHERE k.\"table\" = "
       "@name)";
+  engine.carry_counter =
+      "UPDATE sqlite_sequence SET seq = (SELECT MAX(seq) FROM sqlite_sequence WHERE name IN (@name, @old)) "
+      "WHERE name = @name";
   return engine;
 }
 

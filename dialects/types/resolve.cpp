@@ -120,7 +120,9 @@ class Resolver {
     std::string_view name = written.name;
     if (const Path path = written.user_type; !path.empty()) {
       const bool may_be_built_in = path.size() == 1 || is_among(path[path.size() - 2].text, "pg_catalog|sys");
-      name = may_be_built_in ? path.back().text : "";
+      // Where quotes keep a name's case, `"Interval"` is a user's type.
+      const bool is_exact = dialect_.same_name(path.back(), Name{path.back().text});
+      name = may_be_built_in && is_exact ? path.back().text : "";
     }
     std::string suffix(written.suffix);
     if (suffix == "SIGNED") suffix.clear();
@@ -373,6 +375,7 @@ std::string type_text(const DataType& type, const Dialect& dialect) {
 }
 
 bool has_equality(const DataType& type, const Dialect& dialect) {
+  if (type.definition != nullptr) return has_equality(type.definition->base, dialect);
   const TypeFacts* row = facts_of(type, dialect);
   if (row != nullptr && row->has(trait::NoEquality)) return false;
   if (!is_nested(type.kind)) return true;

@@ -18,7 +18,8 @@ ColumnIndex index_columns(const Columns& columns, const Dialect& dialect) {
   return index;
 }
 
-/// The last part of every Column under `root`.
+/// The Columns under `root`, less those that a foreign key points at; and the last part of each.
+std::vector<Ref> column_nodes_in(Ref root);
 std::vector<OwnedName> columns_named_in(Ref root);
 bool mentions(Ref root, const Name& column, const Dialect& dialect);
 
@@ -28,6 +29,17 @@ OwnedName work_name(const OwnedName& name, std::string_view purpose, const Diale
 
 /// A table's name for a message.
 std::string table_label(const TableName& name);
+
+/// "index orders_by_day"
+std::string dependent_label(const Dependent& dependent);
+
+/// Whether a column's clause has the engine compute its value; or take it from a counter.
+bool computes_value(Ref clause);
+bool numbers_rows(Ref clause);
+/// Whether the second ColumnDef computes its value, and the first did not or did so in another way.
+bool gains_formula(Ref old_definition, Ref definition, const Dialect& dialect);
+/// Other than NULL.
+bool has_default(const ColumnDef& column);
 
 /// The type with the nested change made to it.
 void apply_nested_change(DataType& type, const ColumnChange& change, const Dialect& dialect);

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "script/engine_sql.hpp"
+#include "schema/user_types.hpp"
 #include "text.hpp"
 
 namespace sqlrewrite::detail {
@@ -41,6 +42,7 @@ DataType holding_null(DataType type) {
 }  // namespace
 
 Ref ValueConverter::convert(Ref value, const DataType& from, const DataType& to) {
+  if (Ref converted = by_definition(value, from, to)) return converted;
   if (nested_alike(from, to)) return nested(value, from, to);
   const ValueVerdict verdict = judge_values(from, to, sql_.dialect());
   if (verdict.fate == ValueFate::Same) return value;
@@ -51,10 +53,59 @@ Ref ValueConverter::convert(Ref value, const DataType& from, const DataType& to)
   return to.nullable ? converted : cast(converted, to);
 }
 
+/// For domains, composites, and arrays of a user's types. Null for any other pair.
+Ref ValueConverter::by_definition(Ref value, const DataType& from, const DataType& to) {
+  const Dialect& dialect = sql_.dialect();
+  if (!holds_user_type(from, dialect) && !holds_user_type(to, dialect)) return nullptr;
+  const ValueVerdict verdict = judge_all_values(from, to, dialect);
+  if (verdict.fate == ValueFate::Same) return value;
+  const DataType source = without_domains(from);
+  const DataType target = without_domains(to);
+  if (source != from || target != to) {
+    Ref plain = convert(value, source, target);
+    if (target == to) return plain;
+    const bool may_fail = !added_rule(from, to).empty() && !domain_excludes_null(to);
+    return may_fail ? attempt(plain, target, to) : cast(plain, to);
+  }
+  if (is_defined_as(from, TypeDefinition::Form::Composite) && is_defined_as(to, TypeDefinition::Form::Composite)) {
+    Ref made = sql_.expression("ROW(@fields)", {{"fields", fields(value, from.definition->base, to.definition->base)}});
+    return sql_.when(is_present(value, from), cast(made, to), nullptr);
+  }
+  if (!nested_alike(from, to) || !engine_.named_types.cast_by_text) return nullptr;
+  if (!same_layout(from, to, dialect)) return cast(sql_.null(), to);
+  if (verdict.assumes_utc) need(engine_.in_utc);
+  const DataType text = make_type(TypeKind::Text, dialect);
+  return verdict.total ? cast(cast(value, text), to) : attempt(cast(value, text), text, to);
+}
+
+/// A composite IS NOT NULL only if none of its fields is NULL.
+Ref ValueConverter::is_present(Ref value, const DataType& type) const {
+  const bool has_fields = is_defined_as(without_domains(type), TypeDefinition::Form::Composite);
+  return sql_.is_not_null(has_fields ? cast(value, make_type(TypeKind::Text, sql_.dialect())) : value);
+}
+
+/// The value of each field of the struct `to`.
+std::vector<Ref> ValueConverter::fields(Ref value, const DataType& from, const DataType& to) {
+  std::vector<Ref> values;
+  for (std::size_t i = 0; i < to.fields.size(); ++i) {
+    const TypedColumn* source = find_field(from, to.fields[i].name, i, sql_.dialect());
+    const DataType& type = to.fields[i].type;
+    if (source == nullptr) {
+      values.push_back(cast(sql_.null(), holding_null(type)));
+    } else {
+      const std::string name = source->name.text.empty() ? std::to_string(i + 1) : source->name.text;
+      values.push_back(
+          convert(sql_.arena().make(Field{value, sql_.name({name, source->name.quoted})}), source->type, type));
+    }
+  }
+  return values;
+}
+
 Ref ValueConverter::assign(Ref value, const DataType& from, const DataType& to) {
   const Dialect& dialect = sql_.dialect();
   const auto assigns = [&](const TypePart& part) {
     if (part.from == nullptr || part.to == nullptr) return cast_suffices(from, to);
+    if (holds_user_type(*part.from, dialect) || holds_user_type(*part.to, dialect)) return false;
     const CastRule* rule = find_cast(*part.from, *part.to, dialect);
     return rule != nullptr && rule->form.empty() &&
            (!utc_stopover(*part.from, *part.to, dialect).known() || !engine_.takes_using);
@@ -101,19 +152,7 @@ Ref ValueConverter::nested(Ref value, const DataType& from, const DataType& to) 
     return cast(value, to);
   }
   if (from.kind == TypeKind::Struct && !engine_.make_struct.empty()) {
-    std::vector<Ref> fields;
-    for (std::size_t i = 0; i < to.fields.size(); ++i) {
-      const TypedColumn* source = find_field(from, to.fields[i].name, i, dialect);
-      const DataType& type = to.fields[i].type;
-      if (source == nullptr) {
-        fields.push_back(cast(sql_.null(), holding_null(type)));
-      } else {
-        const std::string name = source->name.text.empty() ? std::to_string(i + 1) : source->name.text;
-        fields.push_back(
-            convert(sql_.arena().make(Field{value, sql_.name({name, source->name.quoted})}), source->type, type));
-      }
-    }
-    Ref made = cast(sql_.expression(engine_.make_struct, {{"fields", fields}}), to);
+    Ref made = cast(sql_.expression(engine_.make_struct, {{"fields", fields(value, from, to)}}), to);
     return to.nullable ? sql_.when(sql_.is_not_null(value), made, nullptr) : made;
   }
   const std::string_view mapping = from.kind == TypeKind::Array ? engine_.map_elements : engine_.map_values;
@@ -150,6 +189,14 @@ Ref ValueConverter::safe(Ref value, const DataType& from, const DataType& to) {
     for (const TypedColumn& label : to.fields) labels.push_back(sql_.string(label.name.text));
     Ref text = cast(value, make_type(TypeKind::Text, dialect));
     return sql_.when(sql_.expression("@text IN (@labels)", {{"text", text}, {"labels", labels}}), text, nullptr);
+  }
+  if (is_label_set(from, dialect) && is_label_set(to, dialect)) {
+    std::vector<Ref> lost;
+    for (const TypedColumn& label : from.fields) {
+      if (std::ranges::count(to.fields, label) != 0) continue;
+      lost.push_back(sql_.expression(engine_.has_label, {{"label", sql_.string(label.name.text)}, {"value", value}}));
+    }
+    return sql_.when(sql_.chain(BinaryOp::Or, lost), sql_.null(), cast(value, to));
   }
   if (const DataType stopover = utc_stopover(from, to, dialect); stopover.known()) {
     return safe(safe(value, from, stopover), stopover, to);
@@ -254,7 +301,7 @@ Ref ValueConverter::safe_text(Ref value, const DataType& from, const DataType& t
 Ref ValueConverter::loses(Ref value, const DataType& from, const DataType& to) {
   const Dialect& dialect = sql_.dialect();
   const bool has_cast = nested_alike(from, to) || find_cast(from, to, dialect) != nullptr;
-  Ref present = sql_.is_not_null(value);
+  Ref present = is_present(value, from);
   Ref lost = present;
   if (has_cast) {
     Ref converted = convert(value, holding_null(from), holding_null(to));
@@ -268,6 +315,7 @@ Ref ValueConverter::loses(Ref value, const DataType& from, const DataType& to) {
 Ref ValueConverter::changed(Ref value, Ref converted, const DataType& from, const DataType& to) {
   const Dialect& dialect = sql_.dialect();
   const auto differ = [&](Ref a, Ref b) { return sql_.binary(a, BinaryOp::Distinct, b); };
+  if (is_label_set(from, dialect) && is_label_set(to, dialect)) return nullptr;
   if (is_text(to.kind) && !has_trait(from, dialect, type_trait::ShortText)) {
     const bool trims = to.kind == TypeKind::Char && from.kind == TypeKind::Text;
     return trims ? sql_.expression("@value LIKE '% '", {{"value", value}}) : nullptr;

@@ -25,6 +25,9 @@ class ValueConverter {
 
  private:
   Ref nested(Ref value, const DataType& from, const DataType& to);
+  Ref by_definition(Ref value, const DataType& from, const DataType& to);
+  Ref is_present(Ref value, const DataType& type) const;
+  std::vector<Ref> fields(Ref value, const DataType& from, const DataType& to);
   bool cast_suffices(const DataType& from, const DataType& to) const;
   Ref strict(Ref value, const DataType& from, const DataType& to);
   Ref safe(Ref value, const DataType& from, const DataType& to);

@@ -9,7 +9,7 @@
 #include "facts/loading.hpp"
 #include "infer/type_rules.hpp"
 #include "schema/columns.hpp"
-#include "schema/values.hpp"
+#include "schema/user_types.hpp"
 #include "text.hpp"
 
 namespace sqlrewrite {
@@ -24,9 +24,10 @@ bool wholly_known(const DataType& type) {
                                                [](const auto& field) { return wholly_known(field.type); }));
 }
 
-std::string dependent_label(const Dependent& dependent) {
-  constexpr std::array<std::string_view, 5> kinds{"view ", "index ", "trigger ", "constraint ", ""};
-  return fmt::format("{}{}", kinds.at(static_cast<std::size_t>(dependent.kind)), table_label(dependent.name));
+bool holds_enum(const DataType& type) {
+  const DataType plain = without_domains(type);
+  return plain.kind == TypeKind::Enum ||
+         std::ranges::any_of(plain.fields, [](const TypedColumn& field) { return holds_enum(field.type); });
 }
 
 /// What stands on one column of the old table.
@@ -145,8 +146,18 @@ class Differ {
   }
 
   void compare(const TableColumn& old, const TableColumn& column) {
+    if (gains_formula(old.definition, column.definition, dialect_)) return recompute(old, column);
     if (column.unchanged && !(wholly_known(old.type) && wholly_known(column.type))) return;
-    for (TypePart& part : differing_parts(old.type, column.type, dialect_, Depth::ToFields)) {
+    const DataType& stated = innermost_element(column.type);
+    const DataType& had = innermost_element(old.type);
+    if (stated.definition != nullptr && !stated.definition->stored && had.definition == nullptr &&
+        are_namesakes(had, stated, dialect_)) {
+      diff_.unchecked.push_back(column.name.text);
+    }
+    // A query that gives a domain needs room for its values. Only a column's definition asks for its rules too.
+    const bool spares_rules = column.definition == nullptr && !added_rule(old.type, column.type).empty();
+    const std::optional<DataType> plain = spares_rules ? std::optional(without_domains(column.type)) : std::nullopt;
+    for (TypePart& part : differing_parts(old.type, plain ? *plain : column.type, dialect_, Depth::ToFields)) {
       ColumnChange change{ChangeAction::Retype, column.name, part.path};
       if (part.from != nullptr) change.from = *part.from;
       if (part.to != nullptr) change.to = *part.to;
@@ -163,6 +174,16 @@ class Differ {
       }
       record(std::move(change), old);
     }
+  }
+
+  void recompute(const TableColumn& old, const TableColumn& column) {
+    ColumnChange change{ChangeAction::Retype, column.name, {}, old.type, column.type};
+    change.definition = column.definition;
+    change.effect.values = ValueFate::Lossy;
+    change.effect.reason = "puts computed values in place of the stored ones";
+    const bool adds = engine_.adds_generated && engine_.copies_columns;
+    change.effect.method = adds ? ChangeMethod::DropAdd : ChangeMethod::Rebuild;
+    record(std::move(change), old);
   }
 
   ChangeMethod method_inside(const TypePart& field) const {
@@ -194,7 +215,12 @@ class Differ {
       const bool alters = engine_.restates_default && cast != nullptr && cast->form.empty();
       if (alters || !engine_.indexes_block_drop) method = alters ? ChangeMethod::InPlace : ChangeMethod::Rebuild;
     }
-    if (engine_.indexes_force_rebuild && method == ChangeMethod::InPlace && (has_index_ || (indexed && retypes))) {
+    const bool meets_index = has_index_ || (indexed && change.action != ChangeAction::Rename);
+    if (engine_.indexes_force_rebuild && method == ChangeMethod::InPlace && meets_index) {
+      method = ChangeMethod::Rebuild;
+    }
+    if (engine_.nested_enums_force_rebuild && method == ChangeMethod::InPlace && retypes &&
+        is_nested(without_domains(old.type).kind) && (holds_enum(old.type) || holds_enum(change.to))) {
       method = ChangeMethod::Rebuild;
     }
     if (use.partitions) pass_key(change, "the partition key", engine_.partition_change);
@@ -203,8 +229,7 @@ class Differ {
 
     const bool keeps_values = change.action != ChangeAction::Drop;
     if (options_.in_place_only && keeps_values && method > ChangeMethod::InPlace) method = ChangeMethod::DropAdd;
-    const bool rewrites = retypes && engine_.rewrites != nullptr && engine_.rewrites(change.from, change.to);
-    add_hazards(change.effect, rewrites, dialect_);
+    add_hazards(change.effect, retypes && rewrites_values(change.from, change.to, dialect_), dialect_);
     diff_.changes.push_back(std::move(change));
   }
 
@@ -231,13 +256,16 @@ class Differ {
   void name_dependents(ColumnChange& change, const ColumnUse& use) const {
     const bool drops = (change.action == ChangeAction::Drop && change.path.empty()) ||
                        change.effect.method == ChangeMethod::DropAdd || change.effect.method == ChangeMethod::Copy;
-    const bool retypes = change.action != ChangeAction::Rename;
+    const bool retypes =
+        change.action != ChangeAction::Rename &&
+        !(change.action == ChangeAction::Retype && only_gains_labels(change.from, change.to, dialect_));
     for (const Dependent* dependent : use.dependents) {
       change.used_by.push_back(dependent_label(*dependent));
       const bool is_view = dependent->kind == Dependent::Kind::View || dependent->kind == Dependent::Kind::Trigger;
-      const bool blocks = is_view ? (drops && engine_.views_block_drop) || (retypes && engine_.views_block_retype)
-                                  : drops && engine_.indexes_block_drop;
-      if (blocks) change.blocked_by.push_back(change.used_by.back());
+      const bool blocks = is_view
+                              ? (drops && engine_.views_block_drop) || (retypes && engine_.views_block_retype)
+                              : drops && engine_.indexes_block_drop && change.effect.method != ChangeMethod::Rebuild;
+      if (blocks && dependent->kind != Dependent::Kind::Other) change.blocked_by.push_back(change.used_by.back());
     }
   }
 
@@ -257,16 +285,6 @@ class Differ {
 };
 
 }  // namespace
-
-std::vector<OwnedName> columns_named_in(Ref root) {
-  std::vector<OwnedName> names;
-  if (root == nullptr) return names;
-  walk(root, [&](Ref node) {
-    if (const auto* column = as<Column>(node)) names.emplace_back(column->path.back());
-    return true;
-  });
-  return names;
-}
 
 bool mentions(Ref root, const Name& column, const Dialect& dialect) {
   const std::vector<OwnedName> names = columns_named_in(root);

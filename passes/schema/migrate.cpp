@@ -8,6 +8,8 @@
 
 #include "failure.hpp"
 #include "schema/migration_writer.hpp"
+#include "schema/user_types.hpp"
+#include "text.hpp"
 
 namespace sqlrewrite {
 namespace detail {
@@ -30,10 +32,29 @@ Refs kept_clauses(Arena& arena, Refs clauses, bool (*dropped)(Ref)) {
 }
 
 /// Whether a default of one type is a default of the other as it stands.
-bool related(const DataType& a, const DataType& b) {
+bool related(const DataType& from, const DataType& to, const Dialect& dialect) {
+  const DataType a = without_domains(from);
+  const DataType b = without_domains(to);
+  if (a.kind == TypeKind::Array && b.kind == a.kind) return related(a.fields[0].type, b.fields[0].type, dialect);
+  if (is_user_type(a, dialect) || is_user_type(b, dialect)) return only_gains_labels(a, b, dialect);
   const unsigned both = family_of(a.kind) | family_of(b.kind);
   return a.kind == b.kind || (both & ~type_family::Numbers) == 0 || (both & ~type_family::Moments) == 0 ||
          both == type_family::Texts;
+}
+
+/// The string in a default, if it is plainly a value of the type: a label, an empty array or a small whole number.
+Ref plain_default(Ref value, const DataType& type) {
+  if (const auto* cast = as<Cast>(value)) value = cast->operand;
+  const auto* literal = as<Literal>(value);
+  if (literal == nullptr || literal->kind != LiteralKind::String) return nullptr;
+  const std::string_view text = literal->text;
+  const DataType& meaning = type.definition != nullptr ? type.definition->base : type;
+  const auto is_label = [&](const TypedColumn& label) { return label.name.text == text; };
+  const bool fits = meaning.kind == TypeKind::Enum ? std::ranges::any_of(meaning.fields, is_label)
+                    : type.kind == TypeKind::Array ? text == "{}" || text == "[]"
+                                                   : !text.empty() && std::ssize(text) < integer_digits(type.kind) &&
+                                                         std::ranges::all_of(text, is_digit);
+  return fits ? value : nullptr;
 }
 
 Ref table_named(const Builder& build, const TableName& name) {
@@ -55,6 +76,8 @@ MigrationWriter::MigrationWriter(Arena& arena, const TableSchema& before, const 
 
 Migration MigrationWriter::write(std::span<const ColumnChange> changes) {
   gather(changes);
+  const bool rebuilds = std::ranges::any_of(changes, [](const auto& change) { return by_rebuild(&change); });
+  settle_methods(rebuilds);
   check_external(changes);
   for (const ColumnChange& change : changes) {
     const bool brings_type = change.action != ChangeAction::Drop && change.action != ChangeAction::Rename;
@@ -67,12 +90,13 @@ Migration MigrationWriter::write(std::span<const ColumnChange> changes) {
                                 change.action != ChangeAction::Drop && change.effect.method == ChangeMethod::InPlace;
                             return change.effect.hazards.partition_column && !stays && !by_rebuild(&change);
                           });
-  if (std::any_of(changes.begin(), changes.end(), [](const auto& change) { return by_rebuild(&change); })) rebuild();
+  const std::vector<Ref> type_drops = define_types();
+  for (const ColumnFate& fate : fates_) guard_not_null(fate);
+  if (rebuilds) rebuild();
   if (unclusters) alter(sql_.clause(engine_.drop_clustering));
 
   for (ColumnFate& fate : fates_) {
-    // The scrap of an interrupted copy has the name that the next copy needs.
-    if (fate.drop != nullptr && !fate.drop->destructive() && !by_rebuild(fate.drop)) drop(fate.old->name);
+    if (fate.drop != nullptr && !fate.drop->destructive() && !by_rebuild(fate.drop)) drop_scrap(fate);
   }
   for (const ColumnChange& change : changes) {
     if (change.action == ChangeAction::Rename && change.effect.method == ChangeMethod::InPlace) {
@@ -83,10 +107,7 @@ Migration MigrationWriter::write(std::span<const ColumnChange> changes) {
   for (const ColumnFate& fate : fates_) {
     if (fate.retype_method == ChangeMethod::InPlace) retype_in_place(fate);
     if (fate.retype_method == ChangeMethod::Copy) copy(fate);
-    if (fate.retype_method != ChangeMethod::DropAdd) continue;
-    const bool keeps_name = fate.rename != nullptr && fate.rename->effect.method == ChangeMethod::DropAdd;
-    drop(keeps_name ? fate.old->name : fate.result.name);
-    alter(sql_.arena().make(AddColumn{sql_.arena().make(addable(retyped_column(fate)))}));
+    if (fate.retype_method == ChangeMethod::DropAdd) drop_and_add(fate);
   }
   Migration migration;
   for (const ColumnFate& fate : fates_) {
@@ -94,7 +115,11 @@ Migration MigrationWriter::write(std::span<const ColumnChange> changes) {
     if (fate.drop != nullptr && fate.drop->destructive() && !by_rebuild(fate.drop)) drop(fate.old->name);
   }
   for (const ColumnChange* change : adds_) migration.columns.push_back({change->column, change->to});
-  if (Ref key = unclusters ? key_clause(engine_.cluster_by, before_.clustered_by) : nullptr) alter(key);
+  if (Ref key = unclusters ? key_clause(engine_.cluster_by, before_.clustered_by, MigrationStage::Done) : nullptr)
+    alter(key);
+  restore_dependents(MigrationStage::Done);
+  check_column_clauses();
+  statements_.insert(statements_.end(), type_drops.begin(), type_drops.end());
 
   migration.statements = converter_.set_up();
   for (Ref statement : statements_) {
@@ -102,6 +127,7 @@ Migration MigrationWriter::write(std::span<const ColumnChange> changes) {
   }
   for (Ref statement : converter_.tear_down()) migration.statements.push_back(statement);
   migration.transactional = transactional_;
+  migration.losses = std::move(losses_);
   return migration;
 }
 
@@ -149,6 +175,23 @@ void MigrationWriter::gather(std::span<const ColumnChange> changes) {
       fail({}, fmt::format("{} can neither convert nor drop the column {}", dialect_.name, fate.old->name.text),
            "load the table anew with --full-refresh");
     }
+  }
+}
+
+/// A rebuild makes the changes that would be a second copy, or would cost it its transaction.
+void MigrationWriter::settle_methods(bool rebuilds) {
+  for (ColumnFate& fate : fates_) {
+    if (fate.retypes.empty()) continue;
+    // Where a column copies a named type's definition, the name in the database may stand for the old one.
+    if (engine_.named_types.create_if_missing.empty()) fate.result.type = without_domains(fate.result.type);
+    ChangeMethod& method = fate.retype_method;
+    if (method == ChangeMethod::InPlace && holds_user_type(fate.result.type, dialect_) &&
+        only_gains_labels(fate.old->type, fate.result.type, dialect_)) {
+      method = ChangeMethod::None;
+    }
+    const bool needs_autocommit = method == ChangeMethod::InPlace && engine_.retypes_only_plain_columns;
+    if (rebuilds && (needs_autocommit || method == ChangeMethod::Copy)) method = ChangeMethod::Rebuild;
+    if (needs_autocommit && !rebuilds) transactional_ = false;
   }
 }
 
@@ -208,17 +251,23 @@ ColumnDef MigrationWriter::new_column(const TypedColumn& column, Ref definition)
 }
 
 /// The new definition, with what only the old one says: a model states no NOT NULL, DEFAULT or comment.
-ColumnDef MigrationWriter::retyped_column(const ColumnFate& fate) const {
+ColumnDef MigrationWriter::retyped_column(const ColumnFate& fate) {
   Ref stated = fate.retypes.empty() ? nullptr : fate.retypes.front()->definition;
   ColumnDef column = new_column(fate.result, stated);
   const auto* old = as<ColumnDef>(fate.old->definition);
   if (old == nullptr) return column;
   const ValueVerdict verdict = judge_all_values(fate.old->type, fate.result.type, dialect_);
   column.not_null = column.not_null || (old->not_null && (verdict.total || stated == nullptr));
-  const bool default_fits = verdict.total || related(fate.old->type, fate.result.type);
-  if (column.default_value == nullptr && default_fits) column.default_value = old->default_value;
-  if (column.default_value == nullptr && old->default_value != nullptr && !equal(old->default_value, sql_.null())) {
-    warn(fmt::format("{} loses its default, which is of the old type", fate.result.name.text));
+  const bool is_computed = std::ranges::any_of(column.clauses, computes_value);
+  if (column.default_value == nullptr && old->default_value != nullptr && !is_computed) {
+    const bool stands = related(fate.old->type, fate.result.type, dialect_);
+    Ref plain = stands ? nullptr : plain_default(old->default_value, fate.result.type);
+    column.default_value = plain != nullptr ? plain : stands || verdict.total ? old->default_value : nullptr;
+    if (column.default_value == nullptr && has_default(*old)) {
+      lose(fmt::format("{} would lose its default {}, which is of the old type", fate.result.name.text,
+                       print(old->default_value, dialect_)),
+           "drop the default first, and set one of the new type afterwards");
+    }
   }
   if (column.comment == nullptr) column.comment = old->comment;
   std::vector<Ref> clauses(column.clauses.begin(), column.clauses.end());
@@ -226,7 +275,11 @@ ColumnDef MigrationWriter::retyped_column(const ColumnFate& fate) const {
     const auto alike = [&](Ref stated_clause) {
       return equal(as<Clause>(stated_clause)->parts[0], as<Clause>(clause)->parts[0]);
     };
-    if (std::none_of(column.clauses.begin(), column.clauses.end(), alike)) clauses.push_back(clause);
+    // An encoding is for one family of types.
+    const bool is_outdated =
+        (is_computed && (computes_value(clause) || numbers_rows(clause))) ||
+        (starts_with(clause, "ENCODE") && family_of(fate.old->type.kind) != family_of(fate.result.type.kind));
+    if (!is_outdated && std::ranges::none_of(column.clauses, alike)) clauses.push_back(clause);
   }
   column.clauses = sql_.arena().list(clauses);
   return column;
@@ -235,7 +288,8 @@ ColumnDef MigrationWriter::retyped_column(const ColumnFate& fate) const {
 /// What ADD COLUMN takes of a definition, on a table that has rows.
 ColumnDef MigrationWriter::addable(ColumnDef column) const {
   if (!engine_.adds_default) column.default_value = nullptr;
-  if (column.not_null && (!engine_.adds_not_null || column.default_value == nullptr)) {
+  const bool gets_value = column.default_value != nullptr || std::ranges::any_of(column.clauses, computes_value);
+  if (column.not_null && (!engine_.adds_not_null || !gets_value)) {
     warn(fmt::format("{} is added without NOT NULL, since the rows that exist have no value for it", column.name.text));
     column.not_null = false;
   }
@@ -269,10 +323,41 @@ void MigrationWriter::drop(const OwnedName& column) {
   alter(sql_.arena().make(DropColumn{sql_.arena().path({sql_.name(column)})}));
 }
 
+/// The work column of an interrupted copy has the name that the next copy needs.
+void MigrationWriter::drop_scrap(const ColumnFate& scrap) {
+  for (const ColumnFate& fate : fates_) {
+    if (transactional_ || !dialect_.same_name(work_name(fate.result.name, "new", dialect_), scrap.old->name)) continue;
+    // If this script is cut after it drops the original and is run again, this stops it from dropping the copy too.
+    statements_.push_back(sql_.statement("SELECT @original FROM @table WHERE 1 = 0",
+                                         {{"original", sql_.column(fate.old->name)}, {"table", table_}}));
+  }
+  drop(scrap.old->name);
+}
+
+void MigrationWriter::drop_and_add(const ColumnFate& fate) {
+  const bool keeps_name = fate.rename != nullptr && fate.rename->effect.method == ChangeMethod::DropAdd;
+  drop(keeps_name ? fate.old->name : fate.result.name);
+  const ColumnDef wanted = retyped_column(fate);
+  const ColumnDef made = addable(wanted);
+  check_remade(fate, wanted, made);
+  alter(sql_.arena().make(AddColumn{sql_.arena().make(made)}));
+}
+
+/// A lenient session stores a zero where NOT NULL meets a NULL, so the script looks for one before it changes anything.
+void MigrationWriter::guard_not_null(const ColumnFate& fate) {
+  const bool converts = fate.retype_method == ChangeMethod::InPlace || fate.retype_method == ChangeMethod::Copy;
+  if (engine_.lenient.enter.empty() || !converts || !retyped_column(fate).not_null) return;
+  const auto* old = as<ColumnDef>(fate.old->definition);
+  if (old != nullptr && old->not_null && judge_all_values(fate.old->type, fate.result.type, dialect_).total) return;
+  Ref rows = sql_.statement("SELECT 1 FROM @table WHERE @missing",
+                            {{"table", table_}, {"missing", sql_.is_null(stored_value(fate.old->name, fate))}});
+  const std::string message = fate.result.name.text + " is NOT NULL and some row has no value of its new type";
+  statements_.push_back(sql_.clause(dialect_.loading().guard, {rows, sql_.string(message)}));
+}
+
 void MigrationWriter::retype_in_place(const ColumnFate& fate) {
   if (engine_.alters_by_path && nested_alike(fate.old->type, fate.result.type)) return alter_fields(fate);
   enable(engine_.enable_retype);
-  transactional_ = transactional_ && !engine_.retypes_only_plain_columns;
   Arena& arena = sql_.arena();
   Ref name = sql_.column(fate.result.name);
   const ColumnDef full = retyped_column(fate);
@@ -282,28 +367,33 @@ void MigrationWriter::retype_in_place(const ColumnFate& fate) {
     column = full;
     column.clauses = kept_clauses(arena, full.clauses, makes_constraint);
   }
-  if (engine_.restates_column && fate.old->definition == nullptr) {
-    warn(fmt::format("the statement for {} resets NOT NULL and other attributes, of which none is known",
-                     full.name.text));
-  }
+  if (engine_.restates_column && fate.old->definition == nullptr) lose_unknown_attributes(fate);
   Ref value = converter_.assign(name, fate.old->type, fate.result.type);
+  const auto* old = as<ColumnDef>(fate.old->definition);
   if (!engine_.takes_using) {
     if (value != nullptr && !judge_all_values(fate.old->type, fate.result.type, dialect_).total) {
+      if (old != nullptr && old->not_null && !full.not_null) {
+        ColumnDef loosened = *old;
+        loosened.name = full.name;
+        loosened.not_null = false;
+        loosened.clauses = kept_clauses(arena, old->clauses, makes_constraint);
+        alter(arena.make(RetypeColumn{arena.make(loosened)}));
+      }
       update(fate.result.name, sql_.null(), sql_.binary(sql_.is_not_null(name), BinaryOp::And, sql_.is_null(value)));
     }
     return alter(arena.make(RetypeColumn{arena.make(column)}));
   }
   // USING does not apply to the default, which the engine may be unable to convert.
-  const auto* old = as<ColumnDef>(fate.old->definition);
-  const bool resets_default =
-      value != nullptr && old != nullptr && old->default_value != nullptr && !related(fate.old->type, fate.result.type);
+  const bool resets_default = value != nullptr && old != nullptr && old->default_value != nullptr &&
+                              !related(fate.old->type, fate.result.type, dialect_);
   if (resets_default) alter(sql_.clause("ALTER COLUMN {} DROP DEFAULT", {name}));
   if (old != nullptr && old->not_null && !full.not_null) alter(sql_.clause("ALTER COLUMN {} DROP NOT NULL", {name}));
   alter(arena.make(RetypeColumn{arena.make(column), value}));
   if (resets_default && full.default_value != nullptr) {
-    Ref kept = full.default_value != old->default_value
-                   ? full.default_value
-                   : converter_.convert(full.default_value, fate.old->type, fate.result.type);
+    Ref kept =
+        full.default_value != old->default_value || plain_default(full.default_value, fate.result.type) != nullptr
+            ? full.default_value
+            : converter_.convert(full.default_value, fate.old->type, fate.result.type);
     alter(sql_.clause("ALTER COLUMN {} SET DEFAULT {}", {name, kept}));
   }
 }
@@ -338,20 +428,20 @@ void MigrationWriter::copy(const ColumnFate& fate) {
   const OwnedName work = work_name(fate.result.name, "new", dialect_);
   ColumnDef full = retyped_column(fate);
   full.clauses = kept_clauses(arena, full.clauses, makes_constraint);
-  const auto is_policy = [](Ref clause) {
-    return contains(clause, [](Ref word) { return starts_with(word, "POLICY"); });
-  };
-  if (std::any_of(full.clauses.begin(), full.clauses.end(), is_policy)) {
-    fail({},
-         fmt::format("{}.{} has a policy, so a copy of it might hold masked values and would be unprotected",
-                     table_label(before_.name), fate.old->name.text),
-         "unset the policy first, and set it again afterwards");
-  }
+  refuse_policies(full.clauses, table_label(before_.name) + "." + fate.old->name.text);
   ColumnDef column{.name = sql_.name(work), .type = full.type, .collation = full.collation, .comment = full.comment};
-  if (engine_.adds_default && !engine_.swaps_columns) column.default_value = full.default_value;
+  if (!engine_.swaps_columns) {
+    const auto fills_itself = [](Ref clause) { return computes_value(clause) || numbers_rows(clause); };
+    column.clauses = kept_clauses(arena, full.clauses, fills_itself);
+    if (engine_.adds_default) column.default_value = full.default_value;
+    // With no way to say NOT NULL later, the default stands in until the values arrive.
+    column.not_null = full.not_null && has_default(column) && engine_.adds_not_null && !engine_.sets_not_null &&
+                      !engine_.restates_column;
+  }
   alter(arena.make(AddColumn{arena.make(column)}));
   update(work, stored_value(fate.result.name, fate), nullptr);
   if (engine_.swaps_columns) {
+    if (fate.old->definition == nullptr) lose_unknown_attributes(fate);
     return alter(table_, {arena.make(DropColumn{arena.path({full.name})}),
                           sql_.clause("CHANGE COLUMN {} {}", {sql_.column(work), arena.make(full)})});
   }
@@ -359,9 +449,13 @@ void MigrationWriter::copy(const ColumnFate& fate) {
     alter(sql_.clause("ALTER COLUMN {} SET NOT NULL", {sql_.column(work)}));
   } else if (full.not_null && engine_.restates_column) {
     alter(arena.make(RetypeColumn{arena.make(ColumnDef{column.name, full.type, true, nullptr, full.collation})}));
-  } else if (full.not_null) {
-    warn(fmt::format("{} loses NOT NULL, which {} cannot set on a column", full.name.text, dialect_.name));
   }
+  column.not_null = column.not_null || engine_.sets_not_null || engine_.restates_column;
+  if (has_default(full) && !has_default(column) && engine_.sets_default) {
+    column.default_value = full.default_value;
+    alter(sql_.clause("ALTER COLUMN {} SET DEFAULT {}", {sql_.column(work), full.default_value}));
+  }
+  check_remade(fate, full, column);
   drop(fate.result.name);
   rename(work, fate.result);
 }

@@ -19,6 +19,9 @@ struct ColumnFate {
   ChangeMethod retype_method = ChangeMethod::None;
 };
 
+/// A rebuild comes first, and leaves to the engine's ALTER what that can do.
+enum class MigrationStage : std::uint8_t { Rebuilt, Done };
+
 class MigrationWriter {
  public:
   MigrationWriter(Arena& arena, const TableSchema& before, const Dialect& dialect, Diagnostics& warnings);
@@ -28,17 +31,21 @@ class MigrationWriter {
  private:
   // migrate.cpp
   void gather(std::span<const ColumnChange> changes);
+  void settle_methods(bool rebuilds);
   void check_external(std::span<const ColumnChange> changes) const;
   void admit(const DataType& type, const OwnedName& column);
   void add(const ColumnChange& change);
   void rename(const OwnedName& from, const TypedColumn& to);
   void drop(const OwnedName& column);
+  void drop_scrap(const ColumnFate& scrap);
+  void drop_and_add(const ColumnFate& fate);
   void retype_in_place(const ColumnFate& fate);
+  void guard_not_null(const ColumnFate& fate);
   void alter_fields(const ColumnFate& fate);
   void copy(const ColumnFate& fate);
   void update(const OwnedName& column, Ref value, Ref where);
   ColumnDef new_column(const TypedColumn& column, Ref definition) const;
-  ColumnDef retyped_column(const ColumnFate& fate) const;
+  ColumnDef retyped_column(const ColumnFate& fate);
   ColumnDef addable(ColumnDef column) const;
   Ref stored_value(const OwnedName& column, const ColumnFate& fate);
   void enable(std::string_view action);
@@ -49,15 +56,36 @@ class MigrationWriter {
   // rebuild.cpp
   void rebuild();
   void fill_table(Ref table, Ref source, const std::vector<Ref>& columns, const std::vector<Ref>& values);
-  ColumnDef rebuilt_column(const ColumnFate& fate, bool types_known) const;
-  Ref new_table(Ref table, std::vector<Ref> elements, Ref query) const;
+  ColumnDef rebuilt_column(const ColumnFate& fate, bool types_known);
+  Ref new_table(Ref table, std::vector<Ref> elements, Ref query);
   void create_like(Ref table);
-  Ref follow(Ref node) const;
-  Ref key_clause(std::string_view shape, const std::vector<Ref>& keys) const;
+  void carry_counter(Ref old_table);
   void check_copy(Ref old_table);
   void rename_table(Ref from, Ref to);
   Ref table_beside(std::string_view purpose) const;
   Ref drop_table(Ref table, bool if_exists) const;
+
+  // attachments.cpp
+  void lose(std::string text, std::string_view hint);
+  void lose_unknown_attributes(const ColumnFate& fate);
+  std::vector<const ColumnFate*> fates_of(std::span<const OwnedName> columns) const;
+  bool goes_with_column(const std::string& label, std::span<const OwnedName> columns);
+  void restore_dependents(MigrationStage stage);
+  Ref restoring_statement(const Dependent& dependent, MigrationStage stage) const;
+  Ref follow(Ref node, MigrationStage stage) const;
+  Ref carry(Ref clause);
+  Ref key_clause(std::string_view shape, const std::vector<Ref>& keys, MigrationStage stage);
+  void check_column_clauses();
+  void check_remade(const ColumnFate& fate, const ColumnDef& wanted, const ColumnDef& made);
+  void refuse_policies(Refs clauses, const std::string& subject) const;
+
+  // define_types.cpp
+  /// Gives the statements for when the columns have changed.
+  std::vector<Ref> define_types();
+  void add_labels(const DataType& old, const DataType& type);
+  void create_type(const DataType& type, std::span<const std::string> attachments);
+  Ref replace_type(const DataType& old, const DataType& type);
+  Ref type_block(std::string_view block, const DataType& type, std::string_view statements) const;
 
   Quoter sql_;
   const TableSchema& before_;
@@ -73,11 +101,9 @@ class MigrationWriter {
   std::vector<const ColumnChange*> adds_;
   std::vector<std::string_view> enabled_;
   std::vector<Ref> statements_;
+  std::vector<Consequence> losses_;
   bool transactional_;
 };
-
-/// Whether a column's clause has the engine compute its value.
-bool computes_value(Ref clause);
 
 /// Whether the rebuild makes this change.
 inline bool by_rebuild(const ColumnChange* change) {

@@ -23,6 +23,9 @@ void MigrationWriter::rebuild() {
   std::vector<Ref> values;
   for (const ColumnFate& fate : fates_) {
     if (by_rebuild(fate.drop)) continue;
+    if (const auto* old = as<ColumnDef>(fate.old->definition)) {
+      refuse_policies(old->clauses, table_label(before_.name) + "." + fate.old->name.text);
+    }
     const bool converts = fate.retype_method == ChangeMethod::Rebuild;
     columns.push_back(sql_.column(rebuilt_name(fate)));
     values.push_back(converts ? stored_value(fate.old->name, fate) : sql_.column(fate.old->name));
@@ -39,6 +42,14 @@ void MigrationWriter::rebuild() {
                      table_label(before_.name), dialect_.name, table_label(dependent.name)),
          "drop the view first, and create it again afterwards");
   }
+  if (const auto* create = as<CreateTable>(before_.definition))
+    refuse_policies(create->clauses, table_label(before_.name));
+  if (!before_.lists_all_dependents) {
+    lose(
+        "it must be rebuilt, and its grants, indexes and other attachments are not all known, so the new table may "
+        "lack some",
+        "note what is attached to it, and put that back afterwards");
+  }
   Ref fresh = table_beside("new");
   Ref old = table_beside("old");
   const bool drops_key = std::any_of(fates_.begin(), fates_.end(), [](const ColumnFate& fate) {
@@ -49,6 +60,7 @@ void MigrationWriter::rebuild() {
   });
   if (engine_.rebuilds_by_replacing && !drops_key) {
     fill_table(table_, table_, columns, values);
+    carry_counter(table_);
   } else if (!engine_.detached_rename.enter.empty()) {
     // In this order nothing is lost even if the statements go on after an error.
     statements_.push_back(sql_.clause(engine_.detached_rename.enter));
@@ -56,10 +68,12 @@ void MigrationWriter::rebuild() {
     statements_.push_back(sql_.clause(engine_.detached_rename.leave));
     fill_table(table_, old, columns, values);
     check_copy(old);
+    carry_counter(old);
     statements_.push_back(drop_table(old, false));
   } else {
     statements_.push_back(drop_table(fresh, true));
     fill_table(fresh, table_, columns, values);
+    carry_counter(table_);
     if (!loading.swap.empty()) {
       statements_.push_back(sql_.clause(loading.swap, {table_, fresh}));
       statements_.push_back(drop_table(fresh, false));
@@ -69,16 +83,7 @@ void MigrationWriter::rebuild() {
       if (!transactional_) statements_.push_back(drop_table(old, false));
     }
   }
-  for (const Dependent& dependent : before_.dependents) {
-    // A constraint with no statement of its own is part of the table's definition.
-    const bool is_carried = dependent.kind == Dependent::Kind::Constraint && dependent.definition == nullptr;
-    if (is_carried || dependent.kind == Dependent::Kind::View) continue;
-    if (Ref statement = dependent.definition != nullptr ? follow(dependent.definition) : nullptr) {
-      statements_.push_back(statement);
-    } else {
-      warn(fmt::format("the new table lacks {}, which cannot be carried over", table_label(dependent.name)));
-    }
-  }
+  restore_dependents(MigrationStage::Rebuilt);
 }
 
 /// Creates `table` in the new shape, with the rows of `source`.
@@ -109,7 +114,13 @@ void MigrationWriter::fill_table(Ref table, Ref source, const std::vector<Ref>& 
   } else if (types_known && table != source) {
     statements_.push_back(new_table(table, std::move(elements), nullptr));
   } else {
-    if (!types_known) elements.clear();
+    if (!types_known) {
+      elements.clear();
+      lose(
+          "it must be rebuilt from a query, which keeps no NOT NULL, default or constraint, since not all of its types "
+          "are known",
+          "give the table's CREATE statement as the old definition");
+    }
     statements_.push_back(new_table(table, std::move(elements), rows));
     return;
   }
@@ -117,7 +128,7 @@ void MigrationWriter::fill_table(Ref table, Ref source, const std::vector<Ref>& 
   if (!dialect_.loading().flush.empty()) statements_.push_back(sql_.clause(dialect_.loading().flush));
 }
 
-ColumnDef MigrationWriter::rebuilt_column(const ColumnFate& fate, bool types_known) const {
+ColumnDef MigrationWriter::rebuilt_column(const ColumnFate& fate, bool types_known) {
   if (!types_known) return {};
   const auto* old = as<ColumnDef>(fate.old->definition);
   ColumnDef column = fate.retype_method == ChangeMethod::Rebuild ? retyped_column(fate)
@@ -125,26 +136,31 @@ ColumnDef MigrationWriter::rebuilt_column(const ColumnFate& fate, bool types_kno
                                       : new_column({fate.old->name, fate.old->type}, nullptr);
   std::vector<Ref> clauses;
   for (Ref clause : column.clauses) {
-    if (Ref kept = follow(clause)) clauses.push_back(kept);
+    if (Ref kept = follow(clause, MigrationStage::Rebuilt)) clauses.push_back(kept);
   }
   column.clauses = sql_.arena().list(clauses);
   return column;
 }
 
-Ref MigrationWriter::new_table(Ref table, std::vector<Ref> elements, Ref query) const {
+Ref MigrationWriter::new_table(Ref table, std::vector<Ref> elements, Ref query) {
   Arena& arena = sql_.arena();
   std::vector<Ref> clauses;
   const auto* old = as<CreateTable>(before_.definition);
   if (old == nullptr) {
-    clauses = {key_clause(engine_.partition_by, before_.partitioned_by),
-               key_clause(engine_.cluster_by, before_.clustered_by)};
+    clauses = {key_clause(engine_.partition_by, before_.partitioned_by, MigrationStage::Rebuilt),
+               key_clause(engine_.cluster_by, before_.clustered_by, MigrationStage::Rebuilt)};
   } else {
     for (Ref element : old->elements) {
-      if (!elements.empty() && !is<ColumnDef>(element)) elements.push_back(follow(element));
+      if (!elements.empty() && !is<ColumnDef>(element)) elements.push_back(carry(element));
     }
     for (Ref clause : old->clauses) {
-      // Two tables must not share their files.
-      if (!starts_with(clause, "LOCATION")) clauses.push_back(follow(clause));
+      if (starts_with(clause, "LOCATION")) {
+        lose(fmt::format("the new table would lack {}, since two tables must not share their files",
+                         print(clause, dialect_)),
+             "copy the rows to a table in a location of your choice, and give it this name");
+      } else {
+        clauses.push_back(carry(clause));
+      }
     }
   }
   std::erase(elements, nullptr);
@@ -165,39 +181,29 @@ void MigrationWriter::create_like(Ref table) {
     const Path name = arena.path({sql_.name(fate.old->name)});
     const bool converts = fate.retype_method == ChangeMethod::Rebuild;
     if (converts || by_rebuild(fate.drop)) alter(table, {arena.make(DropColumn{name})});
-    if (converts)
-      alter(table, {arena.make(AddColumn{arena.make(new_column({fate.old->name, fate.result.type}, nullptr))})});
+    if (converts) {
+      ColumnDef column = retyped_column(fate);
+      column.name = name[0];
+      check_remade(fate, column, column);
+      alter(table, {arena.make(AddColumn{arena.make(column)})});
+    }
     if (by_rebuild(fate.rename)) alter(table, {arena.make(RenameColumn{name, sql_.name(fate.result.name)})});
   }
 }
 
-/// A clause or statement of the old table, with the columns' new names; null if it uses a column that is dropped.
-Ref MigrationWriter::follow(Ref node) const {
-  bool lost = false;
-  Ref followed = rewrite(sql_.arena(), node, [&](Ref part) {
-    const auto* column = as<Column>(part);
-    const auto found = column != nullptr ? old_index_.find(dialect_.name_key(column->path.back())) : old_index_.end();
-    if (found == old_index_.end()) return part;
-    const ColumnFate& fate = fates_[found->second];
-    lost = lost || by_rebuild(fate.drop);
-    return by_rebuild(fate.rename) ? sql_.column(fate.result.name) : part;
-  });
-  return lost ? nullptr : followed;
-}
-
-/// The keys whose columns stay, under their last names; null if there is none.
-Ref MigrationWriter::key_clause(std::string_view shape, const std::vector<Ref>& keys) const {
-  std::vector<Ref> kept;
-  for (Ref key : keys) {
-    const bool lost = std::any_of(fates_.begin(), fates_.end(), [&](const ColumnFate& fate) {
-      return (fate.drop != nullptr || (fate.rename != nullptr && !by_rebuild(fate.rename))) &&
-             mentions(key, fate.old->name, dialect_);
-    });
-    if (lost) return nullptr;
-    kept.push_back(follow(key));
+/// The next key is then the one that the old table would have given.
+void MigrationWriter::carry_counter(Ref old_table) {
+  const auto name = [&](Ref table) { return sql_.string(as<Table>(table)->path.back().text); };
+  for (const ColumnFate& fate : fates_) {
+    const auto* old = as<ColumnDef>(fate.old->definition);
+    if (old == nullptr || fate.drop != nullptr || std::ranges::none_of(old->clauses, numbers_rows)) continue;
+    if (engine_.carry_counter.empty()) {
+      lose(fmt::format("the counter of {} would start again in the new table", fate.result.name.text),
+           "change the table by hand");
+    } else {
+      statements_.push_back(sql_.statement(engine_.carry_counter, {{"name", name(table_)}, {"old", name(old_table)}}));
+    }
   }
-  if (shape.empty() || kept.empty()) return nullptr;
-  return sql_.clause(shape, {engine_.keys_in_parentheses ? sql_.tuple(kept) : sql_.sequence(kept)});
 }
 
 /// Undoes the whole transaction unless the copy is whole. An ordinary error would leave it open for the DROP.
@@ -231,14 +237,6 @@ Ref MigrationWriter::table_beside(std::string_view purpose) const {
 
 Ref MigrationWriter::drop_table(Ref table, bool if_exists) const {
   return sql_.arena().make(Drop{ObjectKind::Table, sql_.arena().list({table}), if_exists});
-}
-
-bool computes_value(Ref clause) {
-  const auto* words = as<Clause>(clause);
-  const bool identity = words != nullptr && std::any_of(words->parts.begin(), words->parts.end(),
-                                                        [](Ref part) { return starts_with(part, "IDENTITY"); });
-  return (starts_with(clause, "GENERATED") && !identity) || starts_with(clause, "AS") ||
-         starts_with(clause, "MATERIALIZED") || starts_with(clause, "ALIAS");
 }
 
 }  // namespace sqlrewrite::detail

@@ -8,7 +8,7 @@
 
 #include "facts/loading.hpp"
 #include "failure.hpp"
-#include "schema/values.hpp"
+#include "schema/user_types.hpp"
 
 namespace sqlrewrite {
 namespace detail {
@@ -18,10 +18,6 @@ bool holds_struct(const DataType& type) {
   return type.kind == TypeKind::Struct ||
          (is_nested(type.kind) && std::any_of(type.fields.begin(), type.fields.end(),
                                               [](const TypedColumn& field) { return holds_struct(field.type); }));
-}
-
-const DataType& innermost_element(const DataType& type) {
-  return type.kind == TypeKind::Array ? innermost_element(type.fields[0].type) : type;
 }
 
 class PartFinder {
@@ -109,7 +105,15 @@ ValueVerdict judge_part(const TypePart& part, const Dialect& dialect) {
   if (part.to == nullptr) {
     return {ValueFate::Lossy, any_value(*part.from), "drops the field " + part.path.back().field.text};
   }
-  if (!nested_alike(*part.from, *part.to)) return judge_values(*part.from, *part.to, dialect);
+  if (!nested_alike(*part.from, *part.to)) {
+    ValueVerdict verdict = judge_values(*part.from, *part.to, dialect);
+    const auto is_element = [](const FieldStep& step) { return step.into == FieldStep::Into::Element; };
+    const bool goes_by_text =
+        dialect.types().altering.named_types.cast_by_text && std::ranges::any_of(part.path, is_element);
+    if (!goes_by_text || same_layout(*part.from, *part.to, dialect)) return verdict;
+    return {
+        ValueFate::Unknown, {}, "loses every value, since no cast changes the fields of an array's elements", false};
+  }
   if (!part.to->size) return {ValueFate::Lossless};
   return {ValueFate::Lossy, "[]", fmt::format("holds only arrays of {} elements", *part.to->size), false};
 }
@@ -138,6 +142,10 @@ bool alters_in_place(const TypePart& part, const Dialect& dialect) {
 }  // namespace
 
 bool nested_alike(const DataType& from, const DataType& to) { return is_nested(from.kind) && from.kind == to.kind; }
+
+const DataType& innermost_element(const DataType& type) {
+  return type.kind == TypeKind::Array ? innermost_element(type.fields[0].type) : type;
+}
 
 const TypedColumn* find_field(const DataType& type, const OwnedName& name, std::size_t position,
                               const Dialect& dialect) {
@@ -177,6 +185,12 @@ ChangeMethod method_for(const TypePart& part, const Dialect& dialect) {
   return copies ? ChangeMethod::Copy : ChangeMethod::Rebuild;
 }
 
+bool rewrites_values(const DataType& from, const DataType& to, const Dialect& dialect) {
+  const auto rewrites = dialect.types().altering.rewrites;
+  if (rewrites == nullptr || (holds_user_type(from, dialect) && only_gains_labels(from, to, dialect))) return false;
+  return holds_user_type(to, dialect) || rewrites(from, to);
+}
+
 void add_hazards(TypeChange& change, bool rewrites_in_place, const Dialect& dialect) {
   if (change.method == ChangeMethod::None) return;
   const bool several_steps = change.method != ChangeMethod::InPlace;
@@ -197,8 +211,7 @@ TypeChange judge_type_change(const DataType& from, const DataType& to, const Dia
     change.method = std::max(change.method, detail::method_for(part, dialect));
   }
   if (in_place_only && change.method > ChangeMethod::InPlace) change.method = ChangeMethod::DropAdd;
-  const auto rewrites = dialect.types().altering.rewrites;
-  detail::add_hazards(change, rewrites != nullptr && rewrites(from, to), dialect);
+  detail::add_hazards(change, detail::rewrites_values(from, to, dialect), dialect);
   return change;
 }
 

@@ -9,6 +9,7 @@
 #include <array>
 #include <limits>
 
+#include "schema/user_types.hpp"
 #include "text.hpp"
 #include "types/rows.hpp"
 
@@ -141,25 +142,20 @@ class ValueRule {
           return fails(R"('{"a": 1, "a": 2}')", "forgets spacing, the order of keys and repeated keys");
         }
         return from_.fields == to_.fields ? lossless() : no_rule();
-      case TypeKind::Enum:
-        for (const TypedColumn& label : from_.fields) {
-          if (std::find(to_.fields.begin(), to_.fields.end(), label) == to_.fields.end()) {
-            return fails(quoted(label.name.text), "lacks a label");
-          }
-        }
-        return lossless();
+      case TypeKind::Enum: return between_labels();
       case TypeKind::Interval:
         return (to_.qualifier.empty() || to_.qualifier == from_.qualifier) && from_.size <= to_.size ? lossless()
                                                                                                      : no_rule();
-      case TypeKind::Other: {
-        // A set of labels, such as MySQL's SET, that only gains some at its end.
-        const bool gains_labels = !from_.fields.empty() && from_.fields[0].name.quoted &&
-                                  from_.fields.size() < to_.fields.size() &&
-                                  std::equal(from_.fields.begin(), from_.fields.end(), to_.fields.begin());
-        return gains_labels && facts_of(from_, dialect_) != nullptr ? lossless() : no_rule();
-      }
+      case TypeKind::Other: return is_label_set(from_, dialect_) ? between_labels() : no_rule();
       default: return has(to_, trait::HoldsJson) ? lossless() : no_rule();
     }
+  }
+
+  ValueVerdict between_labels() const {
+    for (const TypedColumn& label : from_.fields) {
+      if (std::ranges::count(to_.fields, label) == 0) return fails(quoted(label.name.text), "lacks a label");
+    }
+    return lossless();
   }
 
   std::string quoted(std::string_view text) const {
@@ -409,12 +405,18 @@ constexpr std::array standard_casts{
     CastRule{family::Times | family::ZonedTimes, family::ZonedTimes},
 };
 constexpr CastRule plain_cast{};
+constexpr CastRule cast_by_text{.form = "CAST(@value AS TEXT)"};
 
 }  // namespace
 
 bool has_trait(const DataType& type, const Dialect& dialect, unsigned trait) {
   const TypeFacts* row = facts_of(type, dialect);
   return row != nullptr && row->has(trait);
+}
+
+bool is_label_set(const DataType& type, const Dialect& dialect) {
+  return type.kind == TypeKind::Other && !dialect.types().altering.has_label.empty() && !type.fields.empty() &&
+         type.fields[0].name.quoted;
 }
 
 bool narrows_characters(const DataType& from, const DataType& to, const Dialect& dialect) {
@@ -428,6 +430,9 @@ bool narrows_characters(const DataType& from, const DataType& to, const Dialect&
 }
 
 const CastRule* find_cast(const DataType& from, const DataType& to, const Dialect& dialect) {
+  if (is_defined_as(from, TypeDefinition::Form::Domain) || is_defined_as(to, TypeDefinition::Form::Domain)) {
+    return find_cast(without_domains(from), without_domains(to), dialect);
+  }
   const auto matches = [&](const CastRule& rule) {
     return (rule.from & family_of(from.kind)) != 0 && (rule.to & family_of(to.kind)) != 0 &&
            (rule.from_names.empty() || type_rows::is_among(from.name, rule.from_names)) &&
@@ -437,6 +442,10 @@ const CastRule* find_cast(const DataType& from, const DataType& to, const Dialec
     if (matches(rule)) return rule.casting == Casting::Refused ? nullptr : &rule;
   }
   const bool alike = from.kind == to.kind && (from.kind != TypeKind::Other || from.name == to.name);
+  const bool is_named =
+      from.definition != nullptr || to.definition != nullptr ||
+      ((!alike || from.qualifier != to.qualifier) && (is_user_type(from, dialect) || is_user_type(to, dialect)));
+  if (is_named && !is_text(from.kind) && dialect.types().altering.named_types.cast_by_text) return &cast_by_text;
   const bool standard = alike || (from.kind == TypeKind::Interval && is_text(to.kind)) ||
                         std::any_of(standard_casts.begin(), standard_casts.end(), matches);
   return standard ? &plain_cast : nullptr;
@@ -473,6 +482,7 @@ Limits moment_limits(const DataType& type, const Dialect& dialect) {
 }
 
 ValueVerdict judge_values(const DataType& from, const DataType& to, const Dialect& dialect) {
+  if (std::optional<ValueVerdict> verdict = judge_definitions(from, to, dialect)) return std::move(*verdict);
   return ValueRule(from, to, dialect).judge();
 }
 

@@ -25,6 +25,9 @@ const CastRule* find_cast(const DataType& from, const DataType& to, const Dialec
 /// Whether two types are arrays, maps or structs of which the parts can be paired.
 bool nested_alike(const DataType& from, const DataType& to);
 
+/// The type itself, unless it is an array.
+const DataType& innermost_element(const DataType& type);
+
 /// The field of a struct that answers to `name`, or to `position` if it has no name.
 const TypedColumn* find_field(const DataType& type, const OwnedName& name, std::size_t position,
                               const Dialect& dialect);
@@ -46,6 +49,9 @@ ValueVerdict judge_all_values(const DataType& from, const DataType& to, const Di
 /// What adding, dropping or retyping that part of a column takes, hazards aside.
 ChangeMethod method_for(const TypePart& part, const Dialect& dialect);
 
+/// Whether the engine's ALTER writes every value anew.
+bool rewrites_values(const DataType& from, const DataType& to, const Dialect& dialect);
+
 /// Sets the hazards that follow from the method.
 void add_hazards(TypeChange& change, bool rewrites_in_place, const Dialect& dialect);
 
@@ -59,6 +65,9 @@ Limits number_limits(const DataType& type, const Dialect& dialect);
 Limits moment_limits(const DataType& type, const Dialect& dialect);
 
 bool has_trait(const DataType& type, const Dialect& dialect, unsigned trait);
+
+/// Whether a value is any number of the labels that are the type's arguments, as in MySQL's SET.
+bool is_label_set(const DataType& type, const Dialect& dialect);
 
 /// Whether `to` lacks characters that `from` holds.
 bool narrows_characters(const DataType& from, const DataType& to, const Dialect& dialect);

@@ -110,7 +110,7 @@ class DumpReader {
   void add_table(const std::vector<std::string>& name, std::vector<const CsvRow*>& rows) {
     std::stable_sort(rows.begin(), rows.end(),
                      [&](const CsvRow* a, const CsvRow* b) { return number(position_, *a) < number(position_, *b); });
-    TableSchema table;
+    TableSchema table{.lists_all_dependents = false};
     for (const std::string& part : name) table.name.push_back(catalog_name(part, dialect_));
     detail::ColumnIndex seen;
     for (const CsvRow* row : rows) {
@@ -213,6 +213,11 @@ class DumpReader {
       if (Ref value = expression(extra.substr(at + on_update.size())))
         clauses.push_back(build.clause("ON UPDATE {}", {value}));
     }
+    if (Ref formula = formula_.text(row).empty() ? nullptr : expression(formula_.text(row))) {
+      const bool is_virtual = extra.find("VIRTUAL") != std::string::npos;
+      clauses.push_back(build.clause(is_virtual ? "GENERATED ALWAYS AS {} VIRTUAL" : "GENERATED ALWAYS AS {} STORED",
+                                     {build.tuple(std::vector{formula})}));
+    }
     definition.clauses = arena_.list(clauses);
     return arena_.make(definition);
   }
@@ -256,6 +261,7 @@ class DumpReader {
   DumpField default_{csv_, {"column_default"}};
   DumpField comment_{csv_, {"column_comment"}};
   DumpField extra_{csv_, {"extra"}};
+  DumpField formula_{csv_, {"generation_expression"}};
   DumpField key_{csv_, {"column_key"}};
   DumpField partitions_{csv_, {"is_partitioning_column", "is_in_partition_key"}};
   DumpField partition_index_{csv_, {"partition_index"}};

@@ -13,8 +13,10 @@
 #include "facts/types.hpp"
 #include "failure.hpp"
 #include "io/file.hpp"
+#include "schema/attachment_statements.hpp"
 #include "schema/columns.hpp"
 #include "schema/definitions.hpp"
+#include "schema/type_statements.hpp"
 #include "text.hpp"
 
 namespace sqlrewrite::tool {
@@ -22,39 +24,6 @@ namespace {
 
 using detail::columns_named_in;
 using detail::equal_ignoring_case;
-
-/// The names and words of a text that may not parse, without quotes.
-std::vector<std::string_view> words_in(std::string_view text, std::size_t most = std::string_view::npos) {
-  std::vector<std::string_view> words;
-  const auto in_word = [](char c) {
-    return detail::is_letter(c) || detail::is_digit(c) || c == '_' || c == '$' || c < 0;
-  };
-  for (std::size_t i = 0; i < text.size() && words.size() < most; ++i) {
-    const char c = text[i];
-    std::size_t end = i;
-    if (c == '"' || c == '`' || c == '\'' || c == '[') {
-      end = std::min(text.find(c == '[' ? ']' : c, i + 1), text.size());
-      if (c != '\'') words.push_back(text.substr(i + 1, end - i - 1));
-      i = end;
-    } else if (in_word(c)) {
-      while (end < text.size() && in_word(text[end])) ++end;
-      words.push_back(text.substr(i, end - i));
-      i = end - 1;
-    }
-  }
-  return words;
-}
-
-std::size_t find_word(std::span<const std::string_view> words, std::initializer_list<std::string_view> wanted) {
-  const auto found = std::find_if(words.begin(), words.end(), [&](std::string_view word) {
-    return std::any_of(wanted.begin(), wanted.end(), [&](std::string_view w) { return equal_ignoring_case(word, w); });
-  });
-  return static_cast<std::size_t>(found - words.begin());
-}
-
-bool has_word(std::span<const std::string_view> words, std::initializer_list<std::string_view> wanted) {
-  return find_word(words, wanted) < words.size();
-}
 
 bool has_keyword(Ref clause, std::initializer_list<std::string_view> wanted) {
   const auto* words = as<Clause>(clause);
@@ -74,7 +43,7 @@ bool agree(Path a, const TableName& b, const Dialect& dialect) {
 class DdlReader {
  public:
   DdlReader(Arena& arena, const std::shared_ptr<const SourceFile>& file, const Dialect& dialect)
-      : arena_(arena), dialect_(dialect) {
+      : arena_(arena), dialect_(dialect), types_(arena, dialect, false) {
     std::string text = without_client_text(file->text);
     file_ = text == file->text ? file : std::make_shared<const SourceFile>(SourceFile{file->path, std::move(text)});
   }
@@ -85,6 +54,7 @@ class DdlReader {
       const Span span = reader.span();
       std::string_view text = script.substr(span.begin, span.end - span.begin);
       if (text.ends_with(';')) text.remove_suffix(1);
+      if (types_.read(text) || read_attachment(text, tables(), dialect_, arena_)) continue;
       if (reader.starts_with("CREATE")) {
         read_create(reader, text);
       } else if (reader.starts_with("ALTER TABLE")) {
@@ -93,11 +63,24 @@ class DdlReader {
     }
     for (const auto& [view, text] : views_)
       view != nullptr ? attach_view(*view) : attach_text(Dependent::Kind::View, text, nullptr);
+    for (TableSchema& table : result_.tables) {
+      for (TableColumn& column : table.columns) types_.rename(column.type);
+    }
     detail::attribute(result_.warnings, file_);
     return std::move(result_);
   }
 
  private:
+  DumpedTables tables() {
+    return {result_.tables, [this](Path name) { return find_table(name); }};
+  }
+
+  DataType type_of(Ref definition) const {
+    DataType type = resolve_type(definition, dialect_);
+    types_.define(type);
+    return type;
+  }
+
   Ref parsed(StatementReader& reader) {
     Result<Ref> statement = reader.parse(arena_);
     if (statement) return *statement;
@@ -201,7 +184,7 @@ class DdlReader {
     if (inherited_ > 0) {
       std::erase_if(table.columns, [&](const TableColumn& c) { return dialect_.same_name(c.name, column.name); });
     }
-    table.columns.push_back({column.name, resolve_type(definition, dialect_), definition});
+    table.columns.push_back({column.name, type_of(definition), definition});
     for (Ref clause : column.clauses) {
       if (has_keyword(clause, {"SORTKEY", "DISTKEY"})) table.clustered_by.push_back(column_node(column.name));
       if (!has_keyword(clause, {"PRIMARY", "UNIQUE", "REFERENCES", "CHECK"})) continue;
@@ -276,17 +259,9 @@ class DdlReader {
     const std::string rest = open != std::string::npos ? text.substr(open) : text;
     const std::vector<std::string_view> inside = words_in(rest);
     std::vector<OwnedName> columns = columns_among(table, std::span(inside).first(find_word(inside, {"REFERENCES"})));
-    if (columns.empty()) return;
+    if (columns.empty() && statement == nullptr) return;
     table.dependents.push_back(
         {Dependent::Kind::Constraint, {named ? std::string(words[1]) : text}, std::move(columns), statement});
-  }
-
-  static std::vector<OwnedName> columns_among(const TableSchema& table, std::span<const std::string_view> words) {
-    std::vector<OwnedName> columns;
-    for (const TableColumn& column : table.columns) {
-      if (has_word(words, {column.name.text})) columns.push_back(column.name);
-    }
-    return columns;
   }
 
   TableSchema* find_table(Path name) {
@@ -307,7 +282,7 @@ class DdlReader {
       const bool harmless = has_word(words, {"CONSTRAINT", "OWNER", "GENERATED", "ATTACH", "POLICY", "TAG", "FOR"}) ||
                             !has_word(words, {"ADD", "DROP", "RENAME", "MODIFY", "CHANGE", "TYPE"});
       if (!harmless) parsed(reader);
-      return;
+      return read_table_setting(text, arena_.make(Keyword{text}), tables(), dialect_, arena_);
     }
     const auto* alter = as<AlterTable>(*statement);
     const auto* name = alter != nullptr ? as<Table>(alter->table) : nullptr;
@@ -338,12 +313,55 @@ class DdlReader {
         table.columns.erase(existing(drop->column[0]));
     } else if (const auto* rename = as<RenameColumn>(action)) {
       existing(rename->column[0])->name = rename->to;
+      for (Dependent& dependent : table.dependents) {
+        const auto is_old = [&](const OwnedName& used) { return dialect_.same_name(used, rename->column[0]); };
+        std::ranges::replace_if(dependent.columns, is_old, OwnedName(rename->to));
+      }
     } else if (const auto* retype = as<RetypeColumn>(action)) {
-      existing(as<ColumnDef>(retype->column)->name)->type = resolve_type(retype->column, dialect_);
+      retype_column(*existing(as<ColumnDef>(retype->column)->name), retype->column);
     } else if (starts_with(action, "ADD")) {
       const Refs parts = as<Clause>(action)->parts.subspan(1);
       add_constraint(table, arena_.make(Clause{parts}), arena_.make(AlterTable{name, arena_.list({action})}));
+    } else if (is<Clause>(action)) {
+      const std::vector<OwnedName> named = columns_named_in(action);
+      const auto column = starts_with(action, "ALTER") && !named.empty() ? find(named[0]) : table.columns.end();
+      if (column != table.columns.end() && set_attribute(*column, action)) return;
+      Ref statement = arena_.make(AlterTable{name, arena_.list({action})});
+      read_table_setting(arena_.text(print(statement, dialect_)), statement, tables(), dialect_, arena_);
     }
+  }
+
+  void retype_column(TableColumn& column, Ref definition) const {
+    column.type = type_of(definition);
+    const auto* old = as<ColumnDef>(column.definition);
+    if (old == nullptr) return;
+    const detail::Altering& engine = dialect_.types().altering;
+    const ColumnDef& stated = *as<ColumnDef>(definition);
+    ColumnDef changed = engine.restates_default ? stated : *old;
+    changed.type = stated.type;
+    changed.collation = stated.collation;
+    if (engine.restates_column) changed.not_null = stated.not_null;
+    column.definition = arena_.make(changed);
+  }
+
+  /// A dump may state a column's default, NOT NULL or comment apart from it.
+  bool set_attribute(TableColumn& column, Ref action) const {
+    const auto* old = as<ColumnDef>(column.definition);
+    if (old == nullptr) return false;
+    ColumnDef changed = *old;
+    Ref last = as<Clause>(action)->parts.back();
+    const bool sets = has_keyword(action, {"SET"});
+    if (has_keyword(action, {"DEFAULT"})) {
+      changed.default_value = sets ? last : nullptr;
+    } else if (has_keyword(action, {"NOT"})) {
+      changed.not_null = sets;
+    } else if (has_keyword(action, {"COMMENT"})) {
+      changed.comment = last;
+    } else {
+      return false;
+    }
+    column.definition = arena_.make(changed);
+    return true;
   }
 
   /// For an index, a trigger, or a view that does not parse: it uses the columns whose names are among its words.
@@ -426,6 +444,7 @@ class DdlReader {
 
   Arena& arena_;
   const Dialect& dialect_;
+  TypeStatements types_;
   std::shared_ptr<const SourceFile> file_;
   Definitions result_;
   Catalog catalog_;

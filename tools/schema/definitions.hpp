@@ -14,7 +14,7 @@ struct Definitions {
   Diagnostics warnings;
 };
 
-/// CREATE TABLE statements with their indexes, views and later ALTERs, among any other statements.
+/// CREATE TABLE statements with their types, indexes, views, grants and later ALTERs, among any other statements.
 Definitions read_ddl(Arena& arena, const std::shared_ptr<const SourceFile>& file, const Dialect& dialect);
 
 /// The rows of `information_schema.columns`, as CSV with a header.
@@ -25,6 +25,9 @@ bool is_column_dump(const SourceFile& file);
 
 /// The SQL in what a client printed: without its table frame, its own commands, and the rows of a COPY.
 std::string without_client_text(std::string text);
+
+/// The type of a `DatabaseColumn`, from its `type` and `type_definitions`. Unknown if it has none that can be read.
+DataType stored_type(const std::string& text, const std::string& definitions, const Dialect& dialect);
 
 /// A name as a catalog holds it: quoted only if the engine would otherwise read another.
 OwnedName catalog_name(std::string text, const Dialect& dialect);

@@ -4,8 +4,10 @@
 #include <sqlrewrite/name.hpp>
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <vector>
 
 namespace sqlrewrite {
@@ -53,6 +55,7 @@ enum class TypeKind : std::uint8_t {
 };
 
 struct TypedColumn;
+struct TypeDefinition;
 
 /// A type on one engine, with aliases and default parameters resolved, so that one type has one value.
 struct DataType {
@@ -72,6 +75,8 @@ struct DataType {
   bool nullable = true;
   /// Stored with a dictionary: ClickHouse's `LowCardinality`.
   bool low_cardinality = false;
+  /// What a user's type, of kind Other, stands for, where that is known. `==` goes by the name alone.
+  std::shared_ptr<const TypeDefinition> definition;
 
   bool known() const { return kind != TypeKind::Unknown; }
   bool operator==(const DataType& other) const;
@@ -97,6 +102,32 @@ struct TypedColumn {
   bool operator==(const TypedColumn& other) const { return name == other.name && type == other.type; }
 };
 
-inline bool DataType::operator==(const DataType& other) const = default;
+inline bool DataType::operator==(const DataType& other) const {
+  const auto identity = [](const DataType& type) {
+    return std::tie(type.kind, type.name, type.size, type.scale, type.fields, type.qualifier, type.collation,
+                    type.nullable, type.low_cardinality);
+  };
+  return identity(*this) == identity(other);
+}
+
+/// What CREATE TYPE or CREATE DOMAIN says of a user's type.
+struct TypeDefinition {
+  /// A Domain is any other name for a type. An Opaque one is known by its `rules` alone.
+  enum class Form : std::uint8_t { Enum, Composite, Domain, Opaque };
+  struct Rule {
+    OwnedName name;
+    /// `NOT NULL`, `CHECK (VALUE > 0)`
+    std::string text;
+  };
+  Form form = Form::Opaque;
+  /// An Enum with the labels, a Struct with the fields, or a domain's type.
+  DataType base;
+  std::vector<Rule> rules;
+  std::string default_value;
+  /// The statements that give it its owner, grants and comment.
+  std::vector<std::string> attachments;
+  /// It was read from the database, so no migration has to create it.
+  bool stored = false;
+};
 
 }  // namespace sqlrewrite

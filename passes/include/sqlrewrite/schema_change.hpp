@@ -132,7 +132,8 @@ struct Migration {
 
 /// The statements that make the changes, which `diff_tables` found against `before`. A lossless change casts strictly;
 /// a lossy one keeps the values that convert and sets the rest to NULL. It is an error if the type of an added column
-/// is unknown. No dependent object is dropped in passing: each that blocks a change gets a warning.
+/// is unknown. No dependent object is dropped in passing: each that blocks a change gets a warning,
+/// and each that cannot be carried over is in `losses`.
 Result<Migration> migrate(Arena& arena, const TableSchema& before, std::span<const ColumnChange> changes,
                           const Dialect& dialect);
 

@@ -156,7 +156,7 @@ COMMIT;
 -- warning: shop.log_2024 is only in the old definition, and is left alone
 -- note: shop.orders: Unit Price: DECIMAL(10, 2) to DECIMAL(12, 2) keeps every value; used by constraint orders_Unit Price_check
 -- note: shop.orders: code: VARCHAR(10) to VARCHAR(20) keeps every value; used by index by_code
--- warning: shop.orders: url: dropped, with its values; used by index by_code, view shop.links
+-- warning: shop.orders: url: dropped, with its values; used by the comment on url, index by_code, view shop.links
 -- warning: shop.orders: postgres refuses to drop url while view shop.links uses it
 -- note: shop.orders: retype n: in_place, rewrites_table, locks_table
 -- note: shop.orders: retype placed: in_place, assumes_utc, rewrites_table, locks_table

@@ -4,7 +4,7 @@ CREATE TABLE visits (device VARCHAR(6) ENCODE bytedict, url VARCHAR(100) ENCODE 
 CREATE TABLE visits (device VARCHAR(20), url VARCHAR(200));
 
 -- ==== redshift
-ALTER TABLE visits ADD COLUMN device__sqlrewrite_new VARCHAR(20);
+ALTER TABLE visits ADD COLUMN device__sqlrewrite_new VARCHAR(20) ENCODE bytedict;
 UPDATE visits SET device__sqlrewrite_new = CAST(device AS VARCHAR(20));
 ALTER TABLE visits DROP COLUMN device;
 ALTER TABLE visits RENAME COLUMN device__sqlrewrite_new TO device;

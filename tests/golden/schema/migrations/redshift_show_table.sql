@@ -14,7 +14,7 @@ CREATE TABLE public.visits (id INT, device VARCHAR(20), url VARCHAR(200), seen T
 
 -- ==== redshift
 ALTER TABLE public.visits ALTER COLUMN device TYPE VARCHAR(20);
-ALTER TABLE public.visits ADD COLUMN url__sqlrewrite_new VARCHAR(200) DEFAULT ''::CHARACTER VARYING;
+ALTER TABLE public.visits ADD COLUMN url__sqlrewrite_new VARCHAR(200) DEFAULT ''::CHARACTER VARYING ENCODE lzo;
 UPDATE public.visits SET url__sqlrewrite_new = CAST(url AS VARCHAR(200));
 ALTER TABLE public.visits DROP COLUMN url;
 ALTER TABLE public.visits RENAME COLUMN url__sqlrewrite_new TO url;

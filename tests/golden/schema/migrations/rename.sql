@@ -42,7 +42,6 @@ COMMIT;
 -- ==== mysql
 ALTER TABLE shop.orders RENAME COLUMN amt TO `order`;
 ALTER TABLE shop.orders MODIFY COLUMN `order` BIGINT;
--- warning: shop.orders: the statement for order resets NOT NULL and other attributes, of which none is known
 -- note: shop.orders: retype order: in_place, rewrites_table, locks_table
 
 -- ==== postgres
@@ -108,5 +107,4 @@ BEGIN TRANSACTION;
 EXEC sp_rename 'shop.orders.amt', 'order', 'COLUMN';
 ALTER TABLE shop.orders ALTER COLUMN [order] BIGINT;
 COMMIT;
--- warning: shop.orders: the statement for order resets NOT NULL and other attributes, of which none is known
 -- note: shop.orders: retype order: in_place, rewrites_table, locks_table

@@ -25,6 +25,7 @@ CREATE TEMPORARY TABLE orders__sqlrewrite_check (
 );
 INSERT OR ROLLBACK INTO orders__sqlrewrite_check SELECT NULLIF(CHANGES() = (SELECT COUNT(*) FROM orders__sqlrewrite_old) AND (SELECT COUNT(*) FROM pragma_table_xinfo('orders__sqlrewrite_old')) = 4 AND NOT EXISTS (SELECT 1 FROM sqlite_master AS m, pragma_foreign_key_list(m.name) AS k WHERE k."table" = 'orders__sqlrewrite_old'), 0);
 DROP TABLE orders__sqlrewrite_check;
+UPDATE sqlite_sequence SET seq = (SELECT MAX(seq) FROM sqlite_sequence WHERE name IN ('orders', 'orders__sqlrewrite_old')) WHERE name = 'orders';
 DROP TABLE orders__sqlrewrite_old;
 CREATE INDEX by_code ON orders (code DESC) WHERE code > 0;
 CREATE TRIGGER stamp AFTER INSERT ON orders BEGIN UPDATE orders SET loose = 1 WHERE id = new.id; END;

@@ -21,7 +21,7 @@ CREATE TABLE dbo.Orders (Id INT, Code VARCHAR(20), Placed VARCHAR(30), Note NVAR
 SET XACT_ABORT ON;
 BEGIN TRANSACTION;
 ALTER TABLE [dbo].[Orders] ALTER COLUMN [Code] VARCHAR(20) COLLATE Latin1_General_BIN NOT NULL;
-ALTER TABLE [dbo].[Orders] ADD Placed__sqlrewrite_new VARCHAR(30);
+ALTER TABLE [dbo].[Orders] ADD Placed__sqlrewrite_new VARCHAR(30) NULL;
 EXEC (N'UPDATE [dbo].[Orders] SET Placed__sqlrewrite_new = CAST(CONVERT(VARCHAR(30), [Placed], 121) AS VARCHAR(30))');
 ALTER TABLE [dbo].[Orders] DROP COLUMN [Placed];
 EXEC sp_rename '[dbo].[Orders].Placed__sqlrewrite_new', 'Placed', 'COLUMN';

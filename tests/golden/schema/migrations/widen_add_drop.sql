@@ -74,7 +74,6 @@ IF @@TRANCOUNT > 0 ALTER TABLE shop.orders DROP COLUMN placed;
 IF @@TRANCOUNT > 0 EXEC sp_rename 'shop.orders.placed__sqlrewrite_new', 'placed', 'COLUMN';
 IF @@TRANCOUNT > 0 ALTER TABLE shop.orders DROP COLUMN fax;
 COMMIT;
--- warning: shop.orders: id loses NOT NULL, which fabric cannot set on a column
 -- note: shop.orders: retype id: copy, rewrites_table, locks_table
 -- note: shop.orders: retype amount: copy, rewrites_table, locks_table
 -- note: shop.orders: retype placed: copy, rewrites_table, locks_table
@@ -117,7 +116,6 @@ ALTER TABLE shop.orders DROP COLUMN placed;
 ALTER TABLE shop.orders RENAME COLUMN placed__sqlrewrite_new TO placed;
 ALTER TABLE shop.orders DROP COLUMN fax;
 COMMIT;
--- warning: shop.orders: id loses NOT NULL, which redshift cannot set on a column
 -- note: shop.orders: retype id: copy, rewrites_table, locks_table
 -- note: shop.orders: retype amount: copy, rewrites_table, locks_table
 -- note: shop.orders: retype placed: copy, rewrites_table, locks_table
