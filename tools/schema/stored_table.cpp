@@ -78,8 +78,8 @@ class TableReader {
     for (const DatabaseColumn& column : stored->columns) {
       ColumnDef definition{build_.name(catalog_name(column.name, dialect_)), fragment(Fragment::Type, column.type),
                            column.not_null, fragment(Fragment::Expression, column.default_value.value_or(""))};
-      table.columns.push_back(
-          {definition.name, resolve_type(definition.type, dialect_), build_.arena().make(definition)});
+      table.columns.push_back({definition.name, stored_type(column.type, column.type_definitions, dialect_),
+                               build_.arena().make(definition)});
     }
     return table;
   }
