@@ -6,9 +6,9 @@
 namespace sqlrewrite::detail::grammar {
 namespace {
 
-constexpr std::array<std::string_view, 19> hole_names{
-    "word",    "label", "name",     "string", "number", "sign",   "table",     "column",     "type",      "expr",
-    "operand", "item",  "argument", "order",  "query",  "source", "statement", "assignment", "definition"};
+constexpr std::array<std::string_view, 20> hole_names{
+    "word", "label",   "name", "string",   "number", "sign",  "table",  "table_string", "column",     "type",
+    "expr", "operand", "item", "argument", "order",  "query", "source", "statement",    "assignment", "definition"};
 
 bool is_word_character(char c) { return is_letter(c) || is_digit(c) || c == '_'; }
 

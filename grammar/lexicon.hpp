@@ -52,6 +52,7 @@ enum class HoleKind : std::uint8_t {
   Number,
   Sign,
   Table,
+  TableString,  ///< `'s.t'`, read as a Clause of a quote and a Table.
   Column,
   Type,
   Expr,

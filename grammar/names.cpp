@@ -1,4 +1,7 @@
 // Names, literals, and the lookahead that decides between rules without backtracking.
+#include <sqlrewrite/parse.hpp>
+#include <sqlrewrite/print.hpp>
+
 #include <fmt/core.h>
 #include <algorithm>
 
@@ -130,6 +133,17 @@ bool read_table_path(It& at, State& state, Path& path) {
   }
   if (names.empty()) state.expected(at - 1, "a name");
   path = state.arena.path(names);
+  return true;
+}
+
+bool read_table_string(It& at, State& state, Ref& node) {
+  if (at->id != String || at[1].id == String) return false;
+  const Literal name = string_value(state.text(at), state.syntax, state.arena);
+  const Result<Ref> table = parse(Fragment::Table, name.text, state.dialect, state.arena, {MacroMode::Off});
+  if (name.kind != LiteralKind::String || !table || print(*table, state.dialect) != name.text) return false;
+  const std::uint32_t begin = at++->offset;
+  const Refs parts = state.arena.list({state.make(Keyword{"'"}, begin, at), state.make(*as<Table>(*table), begin, at)});
+  node = state.make(Clause{parts}, begin, at);
   return true;
 }
 

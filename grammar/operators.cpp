@@ -11,6 +11,12 @@ constexpr Precedence tighter(Precedence level) { return static_cast<Precedence>(
 bool read_above_range(It& at, State& state, Ref& node) {
   return read_operand(at, state, tighter(state.syntax.range_precedence), node);
 }
+bool read_bare_set(It& at, State& state, Ref& node) {
+  if (!read_above_range(at, state, node)) return false;
+  if (is<Column>(node) && state.has(Feature::TablesAfterIn))
+    node = state.arena.make(Table{as<Column>(node)->path}, node->span);
+  return true;
+}
 bool read_above_is(It& at, State& state, Ref& node) {
   return read_operand(at, state, tighter(state.syntax.is_precedence), node);
 }
@@ -97,7 +103,7 @@ constexpr auto between = infix<Between>(left<&Between::operand> >> -means<kNOT, 
     > t<kAND> > into<&Between::high>(range_operand));
 
 constexpr auto membership = infix<In>(left<&In::operand> >> -means<kGLOBAL, &In::global> >> -means<kNOT, &In::negated>
-    >> t<kIN> > into<&In::set>(value_list | range_operand));
+    >> t<kIN> > into<&In::set>(value_list | Reader<read_bare_set, Ref>{"an expression"}));
 
 constexpr auto like = infix<Like>(left<&Like::operand> >> -means<kNOT, &Like::negated> >>
     ( t<kLIKE> | means<kILIKE, &Like::op, LikeOp::ILike> | (t<kSIMILAR> >> means<kTO, &Like::op, LikeOp::Similar>)

@@ -9,15 +9,16 @@ namespace {
 
 // A lexer, and the memory that parsing reuses from one statement to the next.
 struct Session {
-  Session(std::string_view source_text, const Dialect& dialect, const ParseOptions& parse_options)
+  Session(std::string_view source_text, const Dialect& engine, const ParseOptions& parse_options)
       : text(source_text),
+        dialect(engine),
         syntax(dialect.syntax()),
         options(parse_options),
         lexer(source_text, syntax, options.macros) {}
 
   State state(Arena& arena) {
     stack.clear();
-    return {text.data(), lexer.tokens(),    lexer.last(),        arena, syntax, Lexicon::of(syntax),
+    return {text.data(), lexer.tokens(),    lexer.last(),        arena, dialect, syntax, Lexicon::of(syntax),
             stack,       options.max_depth, lexer.reads_macros()};
   }
 
@@ -44,6 +45,7 @@ struct Session {
   }
 
   std::string_view text;
+  const Dialect& dialect;
   const Syntax& syntax;
   ParseOptions options;
   Lexer lexer;

@@ -130,6 +130,7 @@ class PatternMatcher {
         part = state_.make(Keyword{state_.text(at_)}, at_->offset, at_ + 1);
         return ++at_, true;
       case HoleKind::Table: return by(table);
+      case HoleKind::TableString: return read_table_string(at_, state_, part);
       case HoleKind::Column: return by(column);
       case HoleKind::Type: return by(type);
       case HoleKind::Expr: return by(expression);

@@ -77,6 +77,29 @@ bool read_table_list(It& at, State& state, Ref& node) {
   return true;
 }
 
+bool at_bare_hint(It at, const State& state) {
+  return at->id == LParen && at->length == 2 && state.syntax.bare_hints.contains(state.text(at + 1));
+}
+bool at_table_call(It at, const State& state) {
+  return at_call(at, state) && !at_bare_hint(after_path(at, state), state);
+}
+
+// `t (NOLOCK)` is `t WITH (NOLOCK)`.
+bool read_bare_hint(It& at, State& state, Source& item) {
+  if (!at_bare_hint(at, state) || !item.clauses.empty()) return false;
+  const Ref hint = state.make(Keyword{state.text(at + 1)}, at[1].offset, at + 2);
+  const Refs parts =
+      state.arena.list({state.arena.make(Keyword{"WITH"}), state.arena.make(Tuple{state.arena.list({hint})})});
+  item.clauses = state.arena.list({state.make(Clause{parts, Place::AfterAlias}, at->offset, at + 3)});
+  at += 3;
+  return true;
+}
+
+// `FROM 'orders'` names a table, and `FROM 'orders.csv'` a file.
+bool read_plain_string(It& at, State& state, Ref& node) {
+  return state.text(at).find('.') == std::string_view::npos && read_table_string(at, state, node);
+}
+
 bool at_bare_column(It at, const State& state) { return state[at].name && !state[at].ends_item; }
 bool at_prefix_alias(It at, const State& state) { return at[1].id == Colon && state.has(Feature::PrefixAliases); }
 bool at_table_alias(It at, const State& state) {
@@ -90,8 +113,8 @@ constexpr auto join_condition = peek<at_condition> >>
 
 constexpr auto source_alias = -(peek<at_table_alias> >>
     ( (t<kAS> >> in_parens<&Source::columns>(column_alias))
-    | (into<&Source::alias>(alias) >> -(!peek<at_subquery> >> in_parens<&Source::columns>(column_alias)))))
-    >> clauses<&Source::clauses, Slot::AfterAlias>;
+    | (into<&Source::alias>(alias) >> -(!peek<at_subquery> >> !peek<at_bare_hint> >> in_parens<&Source::columns>(column_alias)))))
+    >> -step<read_bare_hint> >> clauses<&Source::clauses, Slot::AfterAlias>;
 
 constexpr auto relation =
       (peek<at_subquery> >> subquery)
@@ -99,14 +122,14 @@ constexpr auto relation =
     | own<Slot::Relation>
     | lone_macro
     | (&t<kVALUES> >> peek<at_bare_query> >> values)
-    | (peek<at_call> >> call)
+    | (peek<at_table_call> >> call)
     | table
-    | (&t<String> >> literal)
+    | (&t<String> >> (Reader<read_plain_string, Ref>{"a table"} | literal))
     | parameter;
 
 constexpr auto plain_source = node<Source>(-(peek<at_prefix_alias> >> into<&Source::alias>(identifier) >> t<Colon>)
     >> -means<kLATERAL, &Source::lateral> >> into<&Source::relation>(relation)
-    >> clauses<&Source::clauses, Slot::BeforeAlias>
+    >> clauses<&Source::clauses, Slot::BeforeAlias> >> -step<read_bare_hint>
     >> -(t<kWITH> >> means<kORDINALITY, &Source::ordinality>) >> source_alias);
 
 constexpr auto operated_source = infix<Source>(into<&Source::relation>(

@@ -23,6 +23,7 @@ struct State {
   It first;
   It last;
   Arena& arena;
+  const Dialect& dialect;
   const Syntax& syntax;
   const Lexicon& lexicon;
   /// The items of the lists that are being read.
@@ -89,6 +90,8 @@ bool read_name(It& at, State& state, Name& name);
 bool read_label(It& at, State& state, Name& name);
 bool read_path(It& at, State& state, Path& path);
 bool read_table_path(It& at, State& state, Path& path);
+/// A string that holds a table's name, spelt as the printer would.
+bool read_table_string(It& at, State& state, Ref& node);
 bool read_keyword(It& at, State& state, Ref& node);
 bool read_literal(It& at, State& state, Ref& node);
 bool read_parameter(It& at, State& state, Ref& node);

@@ -168,7 +168,6 @@ const Translation& translation() {
     facts.like_has_escape = false;
     facts.alias_names_element = true;
     facts.null_keeping_aggregate = "ARRAY_AGG";
-    facts.aliases.group_by = facts.aliases.having = facts.aliases.qualify = facts.aliases.order_by = AliasRank::First;
     facts.commas_are_joins = true;
     facts.abilities.add({DistinctWindows});
     facts.abilities.remove({ComputedLimits});

@@ -116,6 +116,11 @@ const Typing& typing() {
     rules.function_qualifiers = "safe";
     rules.pseudo_columns = "_partition* _table_suffix _file_name _change_* nfc nfkc nfd nfkd";
     rules.bare_date_parts = true;
+    rules.scoping = {.aliases = {.group_by = AliasRank::First,
+                                 .having = AliasRank::First,
+                                 .qualify = AliasRank::First,
+                                 .order_by = AliasRank::First},
+                     .paths_start_at_tables = true};
     return rules;
   }();
   return facts;

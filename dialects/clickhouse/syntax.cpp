@@ -6,10 +6,10 @@ const Syntax& syntax() {
   static const Syntax facts = [] {
     using enum Feature;
     Syntax sql = standard_syntax();
-    sql.features.add({HashComments, NestedComments, BackslashEscapes, DollarStrings, NameEscapes, DigitNames,
-                      BraceParameters, ColonCast, CaseSensitiveTypes, Lambdas, IntervalExpressions, NestedAliases,
-                      TrailingCommas, FromFirst, Top, ExplicitSetDistinct, ImplicitSetAll, ModifiersPerSelect,
-                      LimitWithTies});
+    sql.features.add({HashComments,        NestedComments,  BackslashEscapes,   DollarStrings,      NameEscapes,
+                      DigitNames,          BraceParameters, ColonCast,          CaseSensitiveTypes, Lambdas,
+                      IntervalExpressions, NestedAliases,   TrailingCommas,     FromFirst,          Top,
+                      ExplicitSetDistinct, ImplicitSetAll,  ModifiersPerSelect, LimitWithTies,      TablesAfterIn});
     sql.name_quotes = "\"`";
     sql.escape_letters = "0abefnrtvx";
     sql.kept_escapes = "*";
@@ -67,7 +67,9 @@ const Syntax& syntax() {
     sql.add(Slot::BeforeRows, {"<settings>"});
     sql.add(Slot::AfterChange, {"<settings>"});
     sql.add(Slot::Statement, {"EXCHANGE TABLES <table> AND <table>", "OPTIMIZE TABLE <table> [FINAL] [DEDUPLICATE]"});
-    sql.add(Slot::Expression, {"AND( <argument>... )", "OR( <argument>... )"});
+    sql.add(Slot::Expression,
+            {"AND( <argument>... )", "OR( <argument>... )", "JOINGET( <table_string> , <argument>... )",
+             "JOINGETORNULL( <table_string> , <argument>... )"});
     for (const std::string_view subcolumn : {". ^ <label>", ". : <type>", "'[' ']'"})
       sql.patterns.push_back({Slot::AfterOperand, subcolumn, Precedence::Suffix});
     return sql;

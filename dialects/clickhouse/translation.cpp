@@ -222,15 +222,13 @@ const Translation& translation() {
     facts.casts_round = false;
     facts.float_literals = true;
     facts.booleans_are_numbers = true;
-    constexpr AliasRank first = AliasRank::First;
-    facts.aliases = {first, first, first, first, first, first};
     facts.sets_drop_nulls = true;
     facts.hints = "FORMAT";
     facts.like_backslash = true;
     facts.like_has_escape = false;
     facts.abilities.add({ILike});
     facts.abilities.add({AggregateFilter});
-    facts.case_matches_null = facts.subqueries_lose_counts = facts.commas_are_joins = facts.ctes_see_later_ones = true;
+    facts.case_matches_null = facts.subqueries_lose_counts = facts.commas_are_joins = true;
     facts.abilities.add({DistinctWindows});
     // It puts rows with a NULL key into the frames of others.
     facts.abilities.remove({RangeOffsets});

@@ -54,16 +54,19 @@ const Typing& typing() {
     rules.functions.define(signatures);
     rules.table_functions.define(table_signatures);
     rules.aggregates =
-        "any anyif anylast* anyheavy argmax* argmin* avgif avgweighted countif countdistinct grouparray* "
-        "groupuniqarray* maxif minif quantile* stddevpop stddevsamp sumif summap topk* uniq* varpop varsamp";
+        "any* approx_top_* argand* argmax* argmin* array_concat_agg avgif avgornull avgweighted corr* countdistinct "
+        "countif covar* deltasum* entropy first_value group* histogram kurt* last_value maxif maxmap maxornull median* "
+        "minif minmap minornull quantile* retention sequence* skew* std* sum* topk* uniq* varpop* varsamp* "
+        "windowfunnel";
     rules.generators = "untuple";
     rules.column_matcher = "columns";
     rules.pseudo_columns = "_* inf nan";
-    rules.lateral_aliases = true;
-    rules.aliases_in_where = true;
-    rules.aliases_anywhere = true;
     rules.bare_date_parts = true;
     rules.types_state_nullability = true;
+    constexpr AliasRank first = AliasRank::First;
+    rules.scoping = {.aliases = {first, first, first, first, first, first},
+                     .later_ctes = LaterCtes::Always,
+                     .table_readers = "cluster* loop merge remote*"};
     return rules;
   }();
   return facts;

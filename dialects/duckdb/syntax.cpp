@@ -52,6 +52,7 @@ const Syntax& syntax() {
     add_upserts(sql);
     sql.add(Slot::AfterFrame, {"EXCLUDE {CURRENT ROW | GROUP | TIES | NO OTHERS}"});
     sql.add(Slot::AfterVerb, {"OR {REPLACE | IGNORE}"});
+    sql.add(Slot::Relation, {"QUERY_TABLE( <table_string> )"});
     return sql;
   }();
   return facts;

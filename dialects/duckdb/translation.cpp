@@ -150,12 +150,9 @@ const Translation& translation() {
     facts.abilities.add({SelectGenerator});
     facts.unnest = UnnestForm::ColumnList;
     facts.null_sort = NullSort::Last;
-    facts.first_values_column = "col0";
     facts.date_arithmetic_widens = true;
     facts.abilities.add({ILike});
     facts.tuples_are_structs = facts.tuple_sets_spread_nulls = true;
-    facts.aliases.select = facts.aliases.where = AliasRank::BehindColumns;
-    facts.lateral_is_implied = true;
     facts.abilities.add({DistinctWindows});
     return facts;
   }();

@@ -221,21 +221,22 @@ const Typing& typing() {
     rules.aggregates =
         "approx_quantile approx_top_k arbitrary arg_max* arg_min* argmax argmin bitstring_agg count_star countif "
         "entropy favg first fsum geomean group_concat histogram* json_group_* kahan_sum kurtosis* last list mad mean "
-        "product quantile* reservoir_quantile sem skewness wavg weighted_avg";
+        "product quantile* reservoir_quantile sem skewness sum_no_overflow sumkahan wavg weighted_avg";
     rules.function_qualifiers = "main system";
     rules.generators = "unnest unlist";
     rules.column_matcher = "columns";
     rules.pseudo_columns = "rowid filename file_row_number";
-    rules.values_prefix = "col";
-    rules.first_values_number = 0;
     rules.using_column = UsingColumn::InPlace;
     rules.folds_negation = true;
     rules.else_comes_first = true;
     rules.set_operations_fix_literals = true;
-    rules.lateral_aliases = true;
-    rules.aliases_in_where = true;
     rules.numbers_duplicate_names = true;
     rules.pivot_names = PivotNames::Value;
+    rules.scoping = {.aliases = {.select = AliasRank::BehindColumns, .where = AliasRank::BehindColumns},
+                     .later_ctes = LaterCtes::Never,
+                     .lateral_word = LateralWord::Implied,
+                     .first_values_column = "col0",
+                     .table_readers = "histogram* query query_table"};
     return rules;
   }();
   return facts;

@@ -64,7 +64,7 @@ enum class Feature : std::uint8_t {
   FlatSetOperators,      ///< INTERSECT binds no tighter than UNION.
   ExplicitSetDistinct,   ///< `UNION DISTINCT` must be spelt out.
   ModifiersPerSelect,    ///< ORDER BY and LIMIT belong to one SELECT of a union, not to the whole.
-  ImplicitRecursion,     ///< There is no RECURSIVE keyword.
+  TablesAfterIn,         ///< `x IN t`
   RowValues,             ///< `VALUES ROW(1), ROW(2)` as a query.
   LimitWithTies,         ///< `LIMIT 3 WITH TIES`, not FETCH.
   TerminatedMerge,       ///< MERGE must end in `;`.
@@ -158,6 +158,8 @@ struct Syntax {
   /// Words that are read as names, but printed in quotes because some version or place would not take them bare.
   WordSet awkward;
   WordSet bare_functions;
+  /// Table hints that need no WITH: `FROM t (NOLOCK)`.
+  WordSet bare_hints;
   WordSet interval_units;
   /// Types that may stand before a string, as in `DATE '2024-01-01'`.
   WordSet literal_types;

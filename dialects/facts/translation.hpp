@@ -152,22 +152,6 @@ enum class DefaultFrame : std::uint8_t {
   None,   ///< It must be stated, and only in ROWS.
 };
 
-/// What a bare name means in a clause, if an alias of the select list has it.
-enum class AliasRank : std::uint8_t {
-  Hidden,
-  BehindColumns,  ///< The alias, unless a table has such a column.
-  BehindKeys,     ///< The alias, unless the query groups by such a column.
-  First,
-};
-struct AliasRanks {
-  AliasRank select = AliasRank::Hidden;  ///< In the items after it.
-  AliasRank where = AliasRank::Hidden;
-  AliasRank group_by = AliasRank::BehindColumns;
-  AliasRank having = AliasRank::BehindKeys;
-  AliasRank qualify = AliasRank::BehindKeys;
-  AliasRank order_by = AliasRank::BehindColumns;  ///< Inside a key. A whole key is always the alias.
-};
-
 enum class RegexFlavor : std::uint8_t {
   Re2,    ///< No look-around and no back-references.
   Perl,   ///< Java, ICU and PCRE.
@@ -217,14 +201,9 @@ struct Translation {
   NullSort null_sort = NullSort::Smallest;
   DefaultFrame default_frame = DefaultFrame::Range;
   bool windows_need_partition = false;
-  AliasRanks aliases;
-  /// A whole key of a window may be read as an alias: MariaDB does so, and MySQL does not.
-  bool window_keys_see_aliases = false;
   /// The first words of the clauses of a query or table that change no rows, and words that make one matter after all.
   std::string_view hints;
   std::string_view binding_hints;
-  /// The name of the first column of VALUES, such as `column1`; empty if it has none.
-  std::string_view first_values_column;
   /// Where an outer join pads with zeros and empty texts: a query with the clause under which it pads with NULL.
   std::string_view null_padding_query;
   /// The catalog keeps this many bytes of a name, and drops the rest silently. 0: it does not.
@@ -248,10 +227,6 @@ struct Translation {
   bool date_arithmetic_widens = false;
   /// In `UNNEST(a) AS x`, `x` is the element.
   bool alias_names_element = false;
-  /// `SELECT CAST(a AS INT), MAX(b)` has columns called `a` and `max`.
-  bool names_items_implicitly = false;
-  /// A CTE that reads its own name is recursive, with or without the keyword.
-  bool recursion_is_implied = false;
   /// WITH RECURSIVE stands only at the head of a statement, holds no other WITH, and recurses only by UNION ALL.
   bool recursion_is_plain = false;
   /// A name that is both a table's and a column's means the table's whole row.
@@ -278,14 +253,10 @@ struct Translation {
   bool subqueries_lose_counts = false;
   /// In FROM, a comma binds as tightly as JOIN.
   bool commas_are_joins = false;
-  /// A subquery in FROM sees the tables before it, with or without LATERAL.
-  bool lateral_is_implied = false;
   /// `FROM DUAL` is the same as no FROM.
   bool has_dual = false;
   /// With no grouping and no aggregate, HAVING filters rows.
   bool having_filters_rows = false;
-  /// A CTE sees those after it too.
-  bool ctes_see_later_ones = false;
   /// `7 / 2` is 3.
   bool divides_integers = false;
   /// With ORDER BY and no frame, FIRST_VALUE, LAST_VALUE and NTH_VALUE see the whole partition.

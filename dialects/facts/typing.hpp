@@ -9,6 +9,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include "facts/scoping.hpp"
+
 namespace sqlrewrite::detail {
 
 /// Signatures by name. The tables that it is given must outlive it.
@@ -41,6 +43,7 @@ enum class UsingColumn : std::uint8_t {
 
 /// Lists of words are in lower case, with spaces between.
 struct Typing {
+  Scoping scoping;
   Signatures functions;
   Signatures table_functions;
   /// Beyond the standard ones.
@@ -54,9 +57,6 @@ struct Typing {
   /// Names that resolve though no table lists them. A last `*` stands for any ending.
   std::string_view pseudo_columns;
 
-  /// The columns of VALUES are this and a number; with none they have no names.
-  std::string_view values_prefix;
-  int first_values_number = 1;
   UsingColumn using_column = UsingColumn::First;
   /// The digits that BIGINT has when it meets a decimal.
   int bigint_digits = 19;
@@ -73,26 +73,14 @@ struct Typing {
 
   PivotNames pivot_names = PivotNames::Unknown;
 
-  /// A select item may use the alias of an earlier one.
-  bool lateral_aliases = false;
-  /// WHERE and ON may use a select item's alias.
-  bool aliases_in_where = false;
-  /// Any expression may define an alias, which hides a column of its name in the whole query.
-  bool aliases_anywhere = false;
-  /// A derived table sees the sources before it only with LATERAL.
-  bool needs_lateral_keyword = false;
   /// A date part may be a bare word: `DATEADD(day, 1, d)`.
   bool bare_date_parts = false;
   /// A quoted name that resolves to nothing is a string.
   bool quoted_names_may_be_strings = false;
-  /// A CTE may read itself without RECURSIVE.
-  bool implicit_recursion = false;
   /// An error in a CTE counts even if nothing reads it.
   bool checks_unused_ctes = false;
   /// A derived table calls its second `a` `a_1`.
   bool numbers_duplicate_names = false;
-  /// A derived table names the column of `max(x)` `max`.
-  bool names_calls_by_function = false;
 };
 
 }  // namespace sqlrewrite::detail

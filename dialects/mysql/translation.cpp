@@ -162,11 +162,9 @@ const Translation& translation() {
     facts.regex_group_mark = '$';
     facts.abilities.remove({DeleteAliases, LiteralDefaults});
     facts.update = UpdateForm::Join;
-    facts.first_values_column = "column_0";
     facts.casts_cut_text = true;
     facts.booleans_are_numbers = true;
     facts.like_backslash = true;
-    facts.window_keys_see_aliases = true;
     facts.hints =
         "USE FORCE IGNORE HIGH_PRIORITY STRAIGHT_JOIN SQL_SMALL_RESULT SQL_BIG_RESULT SQL_BUFFER_RESULT SQL_NO_CACHE "
         "SQL_CACHE";

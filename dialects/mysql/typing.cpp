@@ -57,11 +57,10 @@ const Typing& typing() {
     rules.functions.define(signatures);
     rules.aggregates = "group_concat json_arrayagg json_objectagg std";
     rules.pseudo_columns = "_rowid utc_date utc_time utc_timestamp";
-    rules.values_prefix = "column_";
-    rules.first_values_number = 0;
     rules.sized_integer_literals = true;
-    rules.needs_lateral_keyword = true;
     rules.bare_date_parts = true;
+    rules.scoping = {
+        .window_keys_see_aliases = true, .lateral_word = LateralWord::Required, .first_values_column = "column_0"};
     return rules;
   }();
   return facts;

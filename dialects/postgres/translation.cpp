@@ -140,7 +140,6 @@ const Translation& translation() {
     facts.abilities.add({SelectGenerator});
     facts.unnest = UnnestForm::ColumnList;
     facts.null_sort = NullSort::Largest;
-    facts.first_values_column = "column1";
     facts.name_cut_at = 63;
     facts.casts_cut_text = true;
     facts.strict_comparisons = true;
@@ -149,8 +148,6 @@ const Translation& translation() {
     facts.abilities.add({ILike});
     facts.divides_integers = true;
     facts.alias_names_element = true;
-    facts.names_items_implicitly = true;
-    facts.aliases.having = facts.aliases.order_by = AliasRank::Hidden;
     return facts;
   }();
   return built;

@@ -181,13 +181,14 @@ const Typing& typing() {
     rules.aggregates = "json_agg json_object_agg jsonb_agg jsonb_object_agg range_agg range_intersect_agg xmlagg";
     rules.function_qualifiers = "pg_catalog";
     rules.pseudo_columns = "ctid xmin xmax cmin cmax tableoid";
-    rules.values_prefix = "column";
     rules.using_column = UsingColumn::FirstCommon;
     rules.folds_negation = true;
     rules.else_comes_first = true;
-    rules.needs_lateral_keyword = true;
     rules.checks_unused_ctes = true;
-    rules.names_calls_by_function = true;
+    rules.scoping = {.aliases = {.having = AliasRank::Hidden, .order_by = AliasRank::Hidden},
+                     .lateral_word = LateralWord::Required,
+                     .names_items_implicitly = true,
+                     .first_values_column = "column1"};
     return rules;
   }();
   return facts;

@@ -232,6 +232,7 @@ void Printer::write(const Macro& macro) {
 void Printer::write(const Keyword& keyword) { text(keyword.text); }
 
 void Printer::write(const Clause& clause) {
+  if (starts_with(current_, "'")) return string(sqlrewrite::print(clause.parts.back(), dialect_), false);
   const bool tight = is_tight(current_);
   bool glued = true;
   for (const Ref part : clause.parts) {

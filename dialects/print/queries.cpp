@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "facts/typing.hpp"
 #include "print/printer.hpp"
 
 namespace sqlrewrite::detail {
@@ -280,7 +281,8 @@ void Printer::write(const Query& query) {
       text(",");
       line(cte);
     } else if (macro == nullptr || macro->body.empty()) {
-      text(query.recursive && !syntax_.has(Feature::ImplicitRecursion) ? "WITH RECURSIVE " : "WITH ");
+      text(query.recursive && dialect_.typing().scoping.recursive_word != RecursiveWord::Absent ? "WITH RECURSIVE "
+                                                                                                : "WITH ");
     }
     node(cte);
   }

@@ -86,7 +86,6 @@ const Translation& translation() {
     facts.name_cut_at = 127;
     facts.strict_comparisons = false;
     facts.qualify_is_alias = true;  // "QUALIFY clause", the note under its syntax.
-    facts.aliases = {.select = AliasRank::BehindColumns, .where = AliasRank::BehindColumns};
     return facts;
   }();
   return built;

@@ -66,13 +66,12 @@ const Typing& typing() {
     rules.function_qualifiers = "pg_catalog";
     rules.pseudo_columns = "oid ctid xmin xmax insertxid deletexid $path $size level";
     rules.pivot_names = PivotNames::Value;
-    rules.values_prefix = "column";
     rules.else_comes_first = true;
-    rules.lateral_aliases = true;
-    rules.aliases_in_where = true;
     rules.bare_date_parts = true;
     rules.checks_unused_ctes = true;
-    rules.names_calls_by_function = true;
+    rules.scoping = {.aliases = {.select = AliasRank::BehindColumns, .where = AliasRank::BehindColumns},
+                     .names_items_implicitly = true,
+                     .first_values_column = "column1"};
     return rules;
   }();
   return facts;

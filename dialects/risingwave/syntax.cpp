@@ -19,6 +19,7 @@ const Syntax& syntax() {
     sql.add(Slot::ColumnOption, {"AS <expr>"});
     sql.add(Slot::AlterAction, {"SWAP WITH <table>", "REFRESH SCHEMA"});
     sql.add(Slot::Statement, {"FLUSH"});
+    sql.add(Slot::Relation, {"TUMBLE( <table> , <expr>... )", "HOP( <table> , <expr>... )"});
     return sql;
   }();
   return facts;

@@ -38,8 +38,8 @@ const Syntax& syntax() {
     sql.add(Slot::AfterJoin, {"MATCH_CONDITION ( <expr> )"});
     sql.add(Slot::AfterItems, {"INTO <operand>..."});
     sql.add(Slot::AfterLimit, {"FOR UPDATE [NOWAIT | WAIT <number>]"});
-    sql.add(Slot::Relation,
-            {"SEMANTIC_VIEW( <table> {{METRICS | DIMENSIONS | FACTS} <argument>... | WHERE <expr>}* )"});
+    sql.add(Slot::Relation, {"SEMANTIC_VIEW( <table> {{METRICS | DIMENSIONS | FACTS} <argument>... | WHERE <expr>}* )",
+                             "IDENTIFIER( <table_string> )", "TABLE( <table_string> )"});
     sql.add(Slot::AfterStar, {"ILIKE <string>"});
     sql.add(Slot::InCast, {"{RENAME | ADD} FIELDS"});
     sql.add(Slot::Argument, {"TABLE <table>"});

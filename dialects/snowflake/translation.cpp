@@ -141,11 +141,8 @@ const Translation& translation() {
     facts.regex = RegexFlavor::Posix;
     facts.unnest = UnnestForm::Flatten;
     facts.null_sort = NullSort::Largest;
-    facts.first_values_column = "column1";
     facts.values_see_whole_partition = true;
     facts.abilities.add({ILike});
-    facts.recursion_is_implied = true;
-    facts.aliases.select = facts.aliases.where = AliasRank::BehindColumns;
     facts.has_dual = true;
     facts.abilities.add({DistinctWindows});
     facts.abilities.remove({ComputedLimits});

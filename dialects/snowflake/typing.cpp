@@ -67,11 +67,11 @@ const Typing& typing() {
         "boolor_agg boolxor_agg hash_agg hll kurtosis object_agg skew";
     rules.pseudo_columns = "$* metadata$* level nextval";
     rules.pivot_names = PivotNames::Literal;
-    rules.values_prefix = "column";
-    rules.lateral_aliases = true;
-    rules.aliases_in_where = true;
     rules.bare_date_parts = true;
-    rules.implicit_recursion = true;
+    rules.scoping = {.aliases = {.select = AliasRank::BehindColumns, .where = AliasRank::BehindColumns},
+                     .recursive_word = RecursiveWord::Optional,
+                     .first_values_column = "column1",
+                     .table_readers = "identifier table to_query"};
     return rules;
   }();
   return facts;

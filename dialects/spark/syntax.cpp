@@ -53,6 +53,7 @@ const Syntax& syntax() {
     sql.awkward.add("LEFT RIGHT");
     sql.add(Slot::InCast, {"COLLATE <label>"});
     sql.add(Slot::BeforeAlias, {"@ {<number> | <label>}"});
+    sql.add(Slot::Relation, {"IDENTIFIER( <table_string> )", "TABLE_CHANGES( <table_string> , <expr>... )"});
     return sql;
   }();
   return facts;

@@ -146,11 +146,9 @@ const Translation& translation() {
     facts.abilities.add({SelectGenerator});
     facts.unnest = UnnestForm::Lateral;
     facts.update = UpdateForm::MergeStatement;
-    facts.first_values_column = "col1";
     facts.casts_round = false;
     facts.like_backslash = true;
     facts.abilities.add({ILike});
-    facts.aliases = {.select = AliasRank::BehindColumns, .order_by = AliasRank::First};
     facts.commas_are_joins = facts.tuples_are_structs = facts.subqueries_drop_nulls = true;
     facts.abilities.remove({ExtendedWindows});
     return facts;

@@ -93,11 +93,12 @@ const Typing& typing() {
         "some std try_avg try_sum";
     rules.generators = "explode* posexplode* inline* json_tuple stack";
     rules.pseudo_columns = "_metadata grouping__id window session_window";
-    rules.values_prefix = "col";
     rules.bigint_digits = 20;
     rules.sized_integer_literals = true;
-    rules.lateral_aliases = true;
     rules.bare_date_parts = true;
+    rules.scoping = {.aliases = {.select = AliasRank::BehindColumns, .order_by = AliasRank::First},
+                     .first_values_column = "col1",
+                     .table_readers = "identifier table_changes"};
     return rules;
   }();
   return facts;

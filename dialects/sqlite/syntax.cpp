@@ -6,7 +6,7 @@ const Syntax& syntax() {
   static const Syntax facts = [] {
     using enum Feature;
     Syntax sql = standard_syntax();
-    sql.features.add({AtVariables, IsCompares, StringAliases, FlatSetOperators});
+    sql.features.add({TablesAfterIn, AtVariables, IsCompares, StringAliases, FlatSetOperators});
     sql.name_quotes = "\"`[";
     sql.reserved.remove("FOR WITH");
     sql.reserved.add(

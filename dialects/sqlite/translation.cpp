@@ -143,17 +143,14 @@ const Translation& translation() {
     facts.abilities.remove({Lateral, DerivedColumnLists, TableColumnLists, IgnoreNulls, GroupingSets, IntersectAll});
     facts.abilities.remove({ParenthesizedOperands, QuantifiedComparison, SafeCast, Merge});
     facts.time_format = {"%Y=%Y %m=%m %d=%d %H=%H %M=%M %S=%S %j=%j %w=%w %W=%W %S.%g=%f"};
-    facts.first_values_column = "column1";
     facts.casts_round = false;
     facts.float_literals = true;
     facts.times_are_text = true;
     facts.booleans_are_numbers = true;
     facts.like_ignores_case = true;
     facts.divides_integers = true;
-    facts.recursion_is_implied = true;
-    facts.aliases.where = facts.aliases.having = AliasRank::BehindColumns;
     facts.hints = "INDEXED NOT";
-    facts.commas_are_joins = facts.ctes_see_later_ones = true;
+    facts.commas_are_joins = true;
     facts.abilities.remove({Catalogs});
     return facts;
   }();

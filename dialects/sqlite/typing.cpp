@@ -39,12 +39,13 @@ const Typing& typing() {
     rules.functions.define(signatures);
     rules.aggregates = "group_concat json_group_array json_group_object total";
     rules.pseudo_columns = "rowid oid _rowid_";
-    rules.values_prefix = "column";
     rules.using_column = UsingColumn::InPlace;
-    rules.aliases_in_where = true;
     rules.quoted_names_may_be_strings = true;
-    rules.implicit_recursion = true;
-    rules.needs_lateral_keyword = true;
+    rules.scoping = {.aliases = {.where = AliasRank::BehindColumns, .having = AliasRank::BehindColumns},
+                     .recursive_word = RecursiveWord::Optional,
+                     .later_ctes = LaterCtes::Always,
+                     .lateral_word = LateralWord::Required,
+                     .first_values_column = "column1"};
     return rules;
   }();
   return facts;

@@ -24,6 +24,7 @@ const Syntax& syntax() {
     sql.add(Slot::BeforeAlias, {"FOR {VERSION | TIMESTAMP | SYSTEM_VERSION | SYSTEM_TIME} AS OF <operand>"});
     sql.add(Slot::InCall, {"ON OVERFLOW {ERROR | TRUNCATE [<string>] [{WITH | WITHOUT} COUNT]}"});
     sql.add(Slot::Expression, {"NORMALIZE( <expr> [, <word>] )"});
+    sql.add(Slot::Argument, {"TABLE ( <table> )"});
     return sql;
   }();
   return facts;

@@ -146,7 +146,6 @@ const Translation& translation() {
     facts.casts_cut_text = true;
     facts.strict_comparisons = true;
     facts.divides_integers = true;
-    facts.aliases = {.group_by = AliasRank::Hidden, .having = AliasRank::Hidden, .order_by = AliasRank::First};
     facts.abilities.remove({ComputedLimits});
     facts.abilities.remove({UsingKeepsColumns});
     return facts;

@@ -83,6 +83,8 @@ const Typing& typing() {
         "kurtosis map_agg map_union multimap_agg reduce_agg skewness";
     rules.pseudo_columns = "$*";
     rules.checks_unused_ctes = true;
+    rules.scoping = {
+        .aliases = {.group_by = AliasRank::Hidden, .having = AliasRank::Hidden, .order_by = AliasRank::First}};
     return rules;
   }();
   return facts;

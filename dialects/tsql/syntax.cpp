@@ -45,7 +45,7 @@ const Syntax& syntax() {
     using enum Feature;
     Syntax sql = standard_syntax();
     sql.features.add({NestedComments, NationalStrings, HashNames, AtVariables, GoSeparator, StringAliases,
-                      AssignedAliases, Top, ImplicitRecursion, TerminatedMerge, MoneyLiterals});
+                      AssignedAliases, Top, TerminatedMerge, MoneyLiterals});
     sql.name_quotes = "[\"";
     sql.reserved.remove("LIMIT NATURAL USING TRUE FALSE");
     sql.reserved.add(
@@ -64,6 +64,9 @@ const Syntax& syntax() {
         "TSEQUAL UPDATETEXT WRITETEXT");
     sql.bare_functions.remove("CURRENT_TIME");
     sql.bare_functions.add("SESSION_USER SYSTEM_USER USER");
+    sql.bare_hints.add(
+        "HOLDLOCK NOEXPAND NOLOCK NOWAIT PAGLOCK READCOMMITTED READPAST READUNCOMMITTED REPEATABLEREAD ROWLOCK "
+        "SERIALIZABLE TABLOCK TABLOCKX UPDLOCK XLOCK");
     sql.literal_types = {};
     sql.date_parts = {{"DATEADD DATEDIFF DATEDIFF_BIG DATENAME DATEPART DATETRUNC DATE_BUCKET"}};
     sql.limit_form = LimitForm::OffsetFetch;
@@ -94,7 +97,8 @@ const Syntax& syntax() {
                                 "<columns>", "FOR PATH"});
     sql.add(Slot::AfterAlias,
             {"<hints>", "TABLESAMPLE [SYSTEM] ( <operand> [PERCENT | ROWS] ) [REPEATABLE ( <operand> )]"});
-    sql.add(Slot::Relation, {"<number> . <label> ( <expr>... )", "CHANGETABLE( <word> <table> , <expr>... )"});
+    sql.add(Slot::Relation, {"<number> . <label> ( <expr>... )", "CHANGETABLE( <word> <table> , <expr>... )",
+                             "CONTAINSTABLE( <table> , <argument>... )", "FREETEXTTABLE( <table> , <argument>... )"});
     sql.add(Slot::Argument, {"BULK <expr>"});
     sql.add(Slot::Expression,
             {"CONVERT( <type> , <expr>... )", "TRY_CONVERT( <type> , <expr>... )",

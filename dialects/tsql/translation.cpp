@@ -172,8 +172,6 @@ const Translation& translation() {
     facts.like_classes = true;
     facts.texts_need_national_mark = true;
     facts.divides_integers = true;
-    facts.recursion_is_implied = true;
-    facts.aliases.group_by = facts.aliases.having = facts.aliases.order_by = AliasRank::Hidden;
     facts.hints = "WITH OPTION";
     facts.binding_hints = "READPAST UPDLOCK XLOCK HOLDLOCK TABLOCK TABLOCKX SERIALIZABLE REPEATABLEREAD TIMESTAMP";
     return facts;

@@ -60,7 +60,9 @@ const Typing& typing() {
     rules.aggregates = "checksum_agg count_big stdev stdevp var varp";
     rules.pseudo_columns = "$*";
     rules.bare_date_parts = true;
-    rules.implicit_recursion = true;
+    rules.scoping = {
+        .aliases = {.group_by = AliasRank::Hidden, .having = AliasRank::Hidden, .order_by = AliasRank::Hidden},
+        .recursive_word = RecursiveWord::Absent};
     return rules;
   }();
   return facts;

@@ -1,28 +1,45 @@
+// The tables that a statement reads. Any Table in it counts, unless its place is known to be a target.
+#include <sqlrewrite/build.hpp>
 #include <sqlrewrite/graph.hpp>
 #include <sqlrewrite/tree.hpp>
 
 #include <algorithm>
-#include <unordered_set>
+
+#include "infer/table_names.hpp"
 
 namespace sqlrewrite {
 namespace {
 
-class TableFinder {
- public:
-  explicit TableFinder(const Dialect& dialect) : dialect_(dialect) {}
+/// Whether the Tables directly under the node are written, locked or no tables at all.
+bool holds_targets(Ref node, Ref statement) {
+  if (!is<Clause>(node))
+    return is<Insert, Update, Delete, Merge, CreateTable, CreateView, Drop, AlterTable, RenameTable>(node);
+  const auto starts = [&](std::string_view word) { return starts_with(node, word); };
+  using Words = std::initializer_list<std::string_view>;
+  if (node == statement) return std::ranges::none_of(Words{"TABLE", "DESCRIBE", "SUMMARIZE"}, starts);
+  return std::ranges::any_of(Words{"INTO", "OUTPUT", "FOR", "NEXT", "EXEC", "EXECUTE", "MODEL", "CONNECTION"}, starts);
+}
 
-  void search(Ref root) {
+class TableSearch {
+ public:
+  explicit TableSearch(const Dialect& dialect) : dialect_(dialect), ctes_(dialect) {}
+
+  void search(Ref root, Ref statement) {
     if (root == nullptr) return;
     walk(root, [&](Ref node) {
-      if (const auto* query = as<Query>(node); query != nullptr && !query->with.empty()) {
-        search_with(node, *query);
-        return false;
-      }
-      if (const auto* source = as<Source>(node); source != nullptr && is<Table>(source->relation)) {
-        const Path path = as<Table>(source->relation)->path;
-        if (path.size() > 1 || !ctes_.contains(dialect_.name_key(path[0]))) add(source->relation);
-      }
-      return true;
+      if (is<Table>(node) && ctes_.find(node) == nullptr) add(node);
+      const auto* query = as<Query>(node);
+      const bool has_with = query != nullptr && !query->with.empty();
+      if (!has_with && !holds_targets(node, statement)) return true;
+      const auto search_rest = [&] {
+        for_each_child(node, [&](Ref child) {
+          if (has_with ? !is<Cte, Alias>(child) : !is<Table>(child)) search(child, statement);
+        });
+      };
+      has_with ? ctes_.enter(
+                     *query, [&](Ref item) { search(item, statement); }, search_rest)
+               : search_rest();
+      return false;
     });
   }
 
@@ -33,25 +50,8 @@ class TableFinder {
   std::vector<Ref> take() { return std::move(tables_); }
 
  private:
-  /// A CTE hides a table in the CTEs after it and in the body; under RECURSIVE also in all the CTEs.
-  void search_with(Ref node, const Query& query) {
-    std::vector<std::string> declared;
-    const auto declare = [&](Ref item) {
-      if (const auto* cte = as<Cte>(item)) ctes_.insert(declared.emplace_back(dialect_.name_key(cte->name)));
-    };
-    if (query.recursive) std::for_each(query.with.begin(), query.with.end(), declare);
-    for (Ref item : query.with) {
-      search(item);
-      if (!query.recursive) declare(item);
-    }
-    for_each_child(node, [&](Ref child) {
-      if (!is<Cte>(child)) search(child);
-    });
-    for (const std::string& name : declared) ctes_.erase(ctes_.find(name));
-  }
-
   const Dialect& dialect_;
-  std::unordered_multiset<std::string> ctes_;
+  detail::CteScope ctes_;
   std::unordered_set<std::string> seen_;
   std::vector<Ref> tables_;
 };
@@ -59,17 +59,28 @@ class TableFinder {
 }  // namespace
 
 std::vector<Ref> tables_read(Ref statement, const Dialect& dialect) {
-  TableFinder finder(dialect);
-  finder.search(statement);
-  return finder.take();
+  TableSearch tables(dialect);
+  tables.search(statement, statement);
+  return tables.take();
 }
 
 std::vector<Ref> tables_read(const Model& model) {
-  TableFinder finder(*model.dialect);
-  finder.search(model.query);
-  for (Ref statement : model.statements_before) finder.search(statement);
-  for (Ref table : model.depends_on) finder.add(table);
-  return finder.take();
+  TableSearch tables(*model.dialect);
+  tables.search(model.query, model.query);
+  for (Ref statement : model.statements_before) tables.search(statement, statement);
+  for (Ref table : model.depends_on) tables.add(table);
+  return tables.take();
+}
+
+bool reads_unknown_table(const Model& model) {
+  bool found = false;
+  if (model.query == nullptr) return found;
+  walk(model.query, [&](Ref node) {
+    const auto* source = as<Source>(node);
+    found = found || (source != nullptr && detail::hides_table(source->relation, *model.dialect));
+    return !found;
+  });
+  return found;
 }
 
 }  // namespace sqlrewrite

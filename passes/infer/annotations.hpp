@@ -3,6 +3,8 @@
 
 #include <sqlrewrite/infer.hpp>
 
+#include "facts/scoping.hpp"
+
 namespace sqlrewrite::detail {
 
 /// One column that a star stands for.
@@ -34,6 +36,12 @@ struct Annotations {
 
   const DataType& type_of(Ref expression) const;
 };
+
+/// What an engine that `names_items_implicitly` calls a select item that is no Column and has no alias.
+Name implicit_name(Ref item);
+
+/// What the engine calls a column of VALUES; empty if it gives no name.
+std::string values_column(const Scoping& scoping, std::size_t index);
 
 /// For a query, an expression, or any statement that holds them.
 Annotations annotate(Ref statement, const Dialect& dialect, const Catalog& catalog = {});

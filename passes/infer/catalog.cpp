@@ -64,7 +64,8 @@ const CatalogTable* Catalog::find(Path name, const Dialect& dialect) const {
     consider(entry->second);
     if (found != nullptr && found->name.size() == name.size()) return found;
   }
-  for (std::size_t parts = 1; parts < name.size(); ++parts) {
+  // A shorter name agrees in fewer parts, so it counts only if no other does.
+  for (std::size_t parts = name.size() - 1; parts > 0 && matches == 0; --parts) {
     for (auto [entry, end] = by_key_.equal_range(catalog_key(name, parts)); entry != end; ++entry)
       consider(entry->second);
   }

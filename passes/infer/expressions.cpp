@@ -224,7 +224,10 @@ Value Resolver::compound(Ref node, Scope& scope) {
     for (const Binding& binding : only != nullptr ? std::span(only, 1) : scope.sources) read_all(*binding.relation);
     return {};
   }
+  if (is<Table>(node)) read_all(table(node));
   if (is<Type, ColumnDef, Table>(node)) return {};
+  if (const auto* window = as<Window>(node); window != nullptr && !window->base.empty())
+    read_window(window->base, scope);
   if (const auto* clause = as<Clause>(node); clause != nullptr && clause->parts.size() == 1) {
     const Ref only = clause->parts.front();
     if (is_call(only, "convert") || is_call(only, "try_convert")) return expression(only, scope);
@@ -260,6 +263,29 @@ Value Resolver::compound(Ref node, Scope& scope) {
   quiet_ -= quiet;
   locals_.resize(locals);
   return {};
+}
+
+void Resolver::read_window(const Name& name, Scope& scope) {
+  const Key key = folded_key(name.text);
+  if (scope.windows.empty() && scope.select != nullptr) {
+    for (const Ref node : scope.select->windows) {
+      if (const auto* named = as<NamedWindow>(node))
+        scope.windows.emplace(folded_key(named->name.text), Scope::Windowing{named, {}});
+    }
+  }
+  for (auto [entry, end] = scope.windows.equal_range(key); entry != end; ++entry) {
+    auto& [definition, origin] = entry->second;
+    if (!dialect_.same_name(definition->name, name)) continue;
+    // Set first, since a window may name itself. A chain of them is cut short, as it would recurse.
+    constexpr int longest_chain = 100;
+    if (!origin) {
+      origin.emplace();
+      if (++window_depth_ < longest_chain) origin = compute(definition->window, scope).origin;
+      --window_depth_;
+      origin->cause = nullptr;
+    }
+    inputs_.push_back(*origin);
+  }
 }
 
 void Resolver::read_all(const Relation& relation) {
@@ -374,6 +400,9 @@ Value Resolver::call(Ref node, Scope& scope) {
   const std::span<const Signature* const> signatures = typing_.functions.of(name);
   if (!built_in || signatures.empty()) {
     if (unknown_call_ == nullptr) unknown_call_ = node;
+    // `IDENTIFIER('a')` may be any column.
+    for (const Binding& binding : hides_table(node, dialect_) ? scope.sources : std::span<const Binding>())
+      read_all(*binding.relation);
     return {};
   }
   if (!std::all_of(called.clauses.begin(), called.clauses.end(), keeps_result_type)) return {};

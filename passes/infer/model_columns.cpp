@@ -2,6 +2,7 @@
 
 #include <sqlrewrite/build.hpp>
 #include <sqlrewrite/history.hpp>
+#include <sqlrewrite/tree.hpp>
 
 #include <fmt/core.h>
 
@@ -12,11 +13,6 @@
 namespace sqlrewrite {
 namespace detail {
 namespace {
-
-constexpr std::string_view standard_aggregates =
-    "any_value approx_count_distinct array_agg avg bit_and bit_or bit_xor bool_and bool_or corr count count_if "
-    "covar_pop covar_samp every grouping grouping_id listagg max max_by median min min_by mode percentile_cont "
-    "percentile_disc regr_* stddev stddev_pop stddev_samp string_agg sum var_pop var_samp variance";
 
 bool is_own_table(Path table, const Model& model) {
   if (model.name.empty() || (table.size() != model.name.size() && std::min(table.size(), model.name.size()) < 2))
@@ -201,9 +197,26 @@ void GraphColumns::infer(std::vector<bool> wanted, const ParallelFor& parallel, 
   }
 }
 
+Key GraphColumns::any_table_key() const {
+  std::call_once(any_table_known_, [&] {
+    Key& key = any_table_key_;
+    for (const Model& model : graph_.models()) {
+      const Key text = model.file != nullptr && query_of(model) == nullptr ? text_key(model.file->text) : 0;
+      key += mix(mix(text_key(model.id), text), mix(hash(model.header), hash(query_of(model))));
+      for (const Ref column : model.declared_columns) key += mix(text_key(model.id), hash(column));
+    }
+    catalog_.for_each([&](const CatalogTable& table) {
+      for (const TypedColumn& column : table.columns)
+        key += mix(mix(text_key(dotted(table.name)), text_key(column.name.text)), type_key(column.type));
+    });
+  });
+  return any_table_key_;
+}
+
 InferredColumns GraphColumns::infer_one(Index index) const {
   const Model& model = graph_.models()[index];
   const TableFinder finder = [&](Path table) {
+    if (table.empty()) return FoundTable{.any_table_key = any_table_key()};
     const std::optional<Index> parent = graph_.find(table, *model.dialect);
     if (!parent || *parent == index) return FoundTable{catalog_.find(table, *model.dialect)};
     const Model& other = graph_.models()[*parent];
@@ -222,18 +235,6 @@ Name output_name(Ref item) {
   if (const auto* column = as<Column>(item)) return column->path.back();
   const auto* field = as<Field>(item);
   return field != nullptr && !field->colon ? field->name : Name{};
-}
-
-bool is_aggregate(Ref node, const Dialect& dialect) {
-  const auto* call = as<Call>(node);
-  if (call == nullptr) return false;
-  const std::string_view name = call->name.back().text;
-  // With several arguments these two are scalar functions on SQLite.
-  if (call->arguments.size() > 1 && detail::has_word("min max", name) &&
-      dialect.typing().functions.of("greatest").empty()) {
-    return false;
-  }
-  return detail::has_word(detail::standard_aggregates, name) || detail::has_word(dialect.typing().aggregates, name);
 }
 
 std::vector<TypedColumn> InferredColumns::typed() const {

@@ -4,6 +4,7 @@
 #include <sqlrewrite/infer.hpp>
 
 #include <memory>
+#include <mutex>
 
 #include "infer/relation.hpp"
 
@@ -37,10 +38,14 @@ class GraphColumns {
 
  private:
   InferredColumns infer_one(Index index) const;
+  /// Differs between two versions if any model or declared table does.
+  Key any_table_key() const;
 
   const ModelGraph& graph_;
   const Catalog& catalog_;
   std::vector<Shared> columns_;
+  mutable std::once_flag any_table_known_;
+  mutable Key any_table_key_ = 0;
 };
 
 }  // namespace sqlrewrite::detail

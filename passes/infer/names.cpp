@@ -1,4 +1,5 @@
 // Resolves the names of columns. One is reported as broken only where every source in scope is fully known.
+#include <sqlrewrite/build.hpp>
 #include <sqlrewrite/tree.hpp>
 
 #include <fmt/core.h>
@@ -23,6 +24,28 @@ std::string spelt(Path path) { return dotted(TableName(path.begin(), path.end())
 
 }  // namespace
 
+Name implicit_name(Ref item) {
+  if (is<Column, Alias>(item)) return {};
+  while (item != nullptr && !is<Column, Call, Field>(item)) {
+    item = is<Cast>(item)        ? as<Cast>(item)->operand
+           : is<Case>(item)      ? as<Case>(item)->otherwise
+           : is<Paren>(item)     ? as<Paren>(item)->operand
+           : is<Collate>(item)   ? as<Collate>(item)->operand
+           : is<Subscript>(item) ? as<Subscript>(item)->operand
+                                 : nullptr;
+  }
+  // TRIM is syntax for a function with another name.
+  return item == nullptr || is_call(item, "trim") ? Name{}
+         : is<Call>(item)                         ? as<Call>(item)->name.back()
+                                                  : output_name(item);
+}
+
+std::string values_column(const Scoping& scoping, std::size_t index) {
+  const std::string_view first = scoping.first_values_column;
+  if (first.empty()) return {};
+  return fmt::format("{}{}", first.substr(0, first.size() - 1), static_cast<std::size_t>(first.back() - '0') + index);
+}
+
 Value Resolver::column(Ref node, Scope& scope) {
   const Path path = as<Column>(node)->path;
   const auto is_local = [&](const Name& local) { return dialect_.same_name(local, path.front()); };
@@ -43,7 +66,7 @@ Value Resolver::column(Ref node, Scope& scope) {
   // `SELECT a.id ... GROUP BY id` means the selected one.
   const bool selected =
       lookup.ambiguous && scope.aliases != Aliases::None && scope.outputs->find(path.front(), dialect_) != nullptr;
-  if (lookup.ambiguous && !selected && !typing_.aliases_anywhere && !is_other_alias(path.front(), scope)) {
+  if (lookup.ambiguous && !selected && !scoping_.aliases_anywhere() && !is_other_alias(path.front(), scope)) {
     report(node->span, fmt::format("column '{}' is in more than one source", path.front().text),
            "qualify it with the name of its table");
   }
@@ -64,7 +87,8 @@ Value Resolver::column(Ref node, Scope& scope) {
     }
     // A dotted name may be one column's on ClickHouse, and `f.jsonb` is a cast of a function's result on PostgreSQL.
     const bool of_function = path.size() > missing.size() && sources.front().is_function;
-    if (!of_function && !(missing.size() > 1 && typing_.aliases_anywhere)) report_missing(node->span, missing, sources);
+    if (!of_function && !(missing.size() > 1 && scoping_.aliases_anywhere()))
+      report_missing(node->span, missing, sources);
     origin.cause = explain(node->span, fmt::format("the type of '{}' is not known", spelt(path)),
                            "CAST it to the type that it should have");
   }
@@ -113,7 +137,7 @@ const Resolver::Binding* Resolver::find_binding(Path qualifier, const Scope& sco
       if (place < scope.sources.size() && is_exact(scope.sources[place])) return found;
     }
   }
-  if (found != nullptr || !typing_.aliases_anywhere) return found;
+  if (found != nullptr || !scoping_.aliases_anywhere()) return found;
   // There a table keeps its own name beside its alias.
   const auto named = std::find_if(scope.sources.begin(), scope.sources.end(), [&](const Binding& binding) {
     return !binding.table.empty() && binding.table.back().text == qualifier.back().text;
@@ -167,7 +191,7 @@ Resolver::Lookup Resolver::look_up_bare(const Name& name, Scope& scope) {
     if (alias != nullptr && level->aliases == Aliases::BeforeSources)
       return settle({.attribute = alias, .is_alias = true});
     const Attribute later{name, {}, {folded_key(name.text), folded_key(name.text)}};
-    if (typing_.aliases_anywhere && is_other_alias(name, *level)) return settle({.uncertain = later});
+    if (scoping_.aliases_anywhere() && is_other_alias(name, *level)) return settle({.uncertain = later});
     const Lookup lookup = in_sources(name, level->sources, *level);
     if (lookup.attribute != nullptr) return settle(lookup);
     if (lookup.uncertain) possible = settle(lookup).uncertain;
@@ -183,7 +207,7 @@ bool Resolver::is_other_alias(const Name& name, Scope& scope) {
     Relation& names = scope.alias_names.emplace();
     const auto collect = [&](Ref node) {
       if (const auto* alias = as<Alias>(node)) names.add({.name = alias->name, .item = node});
-      return typing_.aliases_anywhere && !is<Subquery>(node);
+      return scoping_.aliases_anywhere() && !is<Subquery>(node);
     };
     const Select& body = *scope.select;
     for (const Refs list : {body.items, body.group_by, Refs(&body.where, 1), Refs(&body.having, 1)}) {

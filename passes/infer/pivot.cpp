@@ -24,7 +24,7 @@ std::vector<Ref> operator_parts(Ref clause) {
 }
 
 Name plain_column(Ref node) {
-  const auto* column = as<Column>(node);
+  const auto* column = as<Column>(without_parens(node));
   return column != nullptr && column->path.size() == 1 ? column->path[0] : Name{};
 }
 
@@ -36,13 +36,13 @@ struct ListEntry {
 
 ListEntry list_entry(Ref node) {
   const auto* aliased = as<Clause>(node);
-  if (aliased == nullptr) return {node};
+  if (aliased == nullptr) return {without_parens(node)};
   const Ref last = aliased->parts.back();
   const auto* literal = as<Literal>(last);
   const Name alias = is<Keyword>(last)                                            ? Name{as<Keyword>(last)->text}
                      : literal != nullptr && literal->kind == LiteralKind::String ? Name{literal->text, true}
                                                                                   : plain_column(last);
-  return {alias.empty() ? nullptr : aliased->parts.front(), alias};
+  return {alias.empty() ? nullptr : without_parens(aliased->parts.front()), alias};
 }
 
 /// What follows the aggregates or the value's name: `FOR column IN (entries)`.
@@ -60,7 +60,7 @@ std::optional<ForIn> split_at_for(Refs parts) {
       !is<Tuple>(parts[at + 3])) {
     return std::nullopt;
   }
-  return ForIn{parts.first(at), parts[at + 1], as<Tuple>(parts[at + 3])->items, parts.subspan(at + 4)};
+  return ForIn{parts.first(at), without_parens(parts[at + 1]), as<Tuple>(parts[at + 3])->items, parts.subspan(at + 4)};
 }
 
 bool are_distinct_names(const Dialect& dialect, Path names) {

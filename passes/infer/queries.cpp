@@ -102,9 +102,11 @@ Resolver::Resolver(const Dialect& dialect, TableFinder finder, std::shared_ptr<c
                    Annotations* annotations)
     : dialect_(dialect),
       typing_(dialect.typing()),
+      scoping_(typing_.scoping),
       finder_(std::move(finder)),
       file_(std::move(file)),
       annotations_(annotations),
+      ctes_(dialect),
       rules_(dialect) {}
 
 InferredColumns Resolver::infer(Ref node, bool engine_names) {
@@ -167,7 +169,7 @@ const Relation& Resolver::query(Ref node, Scope* outer, CommonTable* defining) {
     if (!is<Clause>(node)) expression(node, scope);
     --quiet_;
     inputs_.resize(mark);
-    relation = &unresolved(node, outer, "this kind of query");
+    relation = &unresolved(node, "this kind of query");
   }
   if (annotations_ != nullptr && relation->complete()) {
     std::vector<TypedColumn> columns;
@@ -181,58 +183,43 @@ const Relation& Resolver::wrapped(Ref node, Scope* outer, CommonTable* defining)
   const Query& wrapper = *as<Query>(node);
   Scope scope{.outer = outer};
   const std::size_t locals = locals_.size();
-  define_ctes(wrapper, scope);
-  const Relation* body = nullptr;
-  if (is<Select>(wrapper.body)) {
-    body = &select(wrapper.body, &scope, wrapper.order_by);
-  } else {
-    body = &query(wrapper.body, &scope, defining);
-    // Engines differ on what else may be named here.
-    scope.sources.push_back({.relation = body});
-    ++quiet_;
-    for (const Ref order : wrapper.order_by) check(order, scope);
-    --quiet_;
+  for (const Ref item : wrapper.with) {
+    if (const auto* alias = as<Alias>(item)) locals_.push_back(alias->name);
   }
-  ++quiet_;
-  check(wrapper.limit, scope);
-  --quiet_;
+  const Relation* body = nullptr;
+  const auto resolve_body = [&] {
+    const bool is_block = is<Select>(wrapper.body);
+    body = is_block ? &select(wrapper.body, &scope, wrapper.order_by) : &query(wrapper.body, &scope, defining);
+    // Engines differ on what else may be named here.
+    if (!is_block) scope.sources.push_back({.relation = body});
+    ++quiet_;
+    for (const Ref order : is_block ? Refs{} : wrapper.order_by) check(order, scope);
+    check(wrapper.limit, scope);
+    --quiet_;
+  };
+  ctes_.enter(
+      wrapper, [&](Ref item) { define_cte(item, scope); }, resolve_body);
   locals_.resize(locals);
   return unless_reshaped(*body, wrapper.clauses);
 }
 
-void Resolver::define_ctes(const Query& wrapper, Scope& scope) {
-  const auto declare = [&](Ref node) {
-    const Cte* cte = as<Cte>(node);
-    return &scope.ctes.emplace(folded_key(cte->name.text), CommonTable{cte})->second;
-  };
-  // Under RECURSIVE each is in scope from the start, though with no columns until it is resolved.
-  std::vector<CommonTable*> declared;
-  for (const Ref node : wrapper.with) {
-    declared.push_back(wrapper.recursive && is<Cte>(node) ? declare(node) : nullptr);
-    if (const auto* alias = as<Alias>(node)) locals_.push_back(alias->name);
-  }
-  for (std::size_t i = 0; i < wrapper.with.size(); ++i) {
-    const Cte* cte = as<Cte>(wrapper.with[i]);
-    if (cte == nullptr) continue;
-    CommonTable* entry = declared[i];
-    Diagnostics earlier = std::exchange(errors_, {});
-    if (entry == nullptr && typing_.implicit_recursion && is<SetOperation>(cte->query))
-      entry = declare(wrapper.with[i]);
-    const Relation& relation = derived(query(cte->query, &scope, entry), cte->columns);
-    if (entry == nullptr) entry = declare(wrapper.with[i]);
-    entry->relation = &unless_reshaped(relation, cte->clauses);
-    entry->errors = std::exchange(errors_, std::move(earlier));
-    if (!typing_.checks_unused_ctes) continue;
-    for (const Diagnostic& error : std::exchange(entry->errors, {})) report(error.span, error.message, error.hint);
-  }
+void Resolver::define_cte(Ref node, Scope& scope) {
+  const Cte* cte = as<Cte>(node);
+  if (cte == nullptr) return;
+  CommonTable& entry = common_tables_[node] = {cte};
+  Diagnostics earlier = std::exchange(errors_, {});
+  entry.relation = &unless_reshaped(derived(query(cte->query, &scope, &entry), cte->columns), cte->clauses);
+  entry.errors = std::exchange(errors_, std::move(earlier));
+  if (!typing_.checks_unused_ctes) return;
+  for (const Diagnostic& error : std::exchange(entry.errors, {})) report(error.span, error.message, error.hint);
 }
 
 const Relation& Resolver::select(Ref node, Scope* outer, Refs order_by) {
   const Select& body = *as<Select>(node);
   Relation& outputs = new_relation();
   Scope scope{.outer = outer, .select = &body, .outputs = &outputs};
-  const Aliases lateral = typing_.aliases_anywhere ? Aliases::BeforeSources : Aliases::AfterSources;
-  const Aliases in_where = typing_.aliases_in_where ? lateral : Aliases::None;
+  const Aliases lateral = scoping_.aliases_anywhere() ? Aliases::BeforeSources : Aliases::AfterSources;
+  const Aliases in_where = scoping_.aliases.where != AliasRank::Hidden ? lateral : Aliases::None;
 
   scope.aliases = in_where;
   for (const Ref item : body.from) from_item(item, scope);
@@ -246,7 +233,7 @@ const Relation& Resolver::select(Ref node, Scope* outer, Refs order_by) {
   const int reshapes = std::all_of(body.clauses.begin(), body.clauses.end(), keeps_columns) ? 0 : 1;
   quiet_ += reshapes;
 
-  scope.aliases = typing_.lateral_aliases ? lateral : Aliases::None;
+  scope.aliases = scoping_.aliases.select != AliasRank::Hidden ? lateral : Aliases::None;
   for (const Ref item : body.items) select_item(item, scope, outputs);
   scope.item = nullptr;
 
@@ -394,7 +381,7 @@ void Resolver::add_star_columns(Ref node, std::span<const Visible> columns, bool
       outputs.hidden_key += folded_key(name.text);
       if (complete) {
         // A qualified name may be the other side's copy of a column of USING.
-        if (entry.path.size() == 1 && !typing_.aliases_anywhere)
+        if (entry.path.size() == 1 && !scoping_.aliases_anywhere())
           report_missing(entry.node->span, entry.path, scope.sources);
       } else if (const auto column = modifier != &except ? unlisted(name, scope.sources) : std::nullopt) {
         add(*column, entry.path.size() > 1 ? entry.path[entry.path.size() - 2] : Name{});
@@ -547,11 +534,7 @@ const Relation& Resolver::values(const Values& rows, Scope* outer) {
         continue;
       }
       column.item = items[i];
-      column.name = {};
-      if (!typing_.values_prefix.empty()) {
-        const int number = static_cast<int>(i) + typing_.first_values_number;
-        column.name = {texts_.emplace_front(fmt::format("{}{}", typing_.values_prefix, number))};
-      }
+      column.name = {texts_.emplace_front(values_column(scoping_, i))};
       relation.add(column);
     }
   }
@@ -567,18 +550,26 @@ const Relation& Resolver::unless_reshaped(const Relation& relation, Refs clauses
   return *result;
 }
 
-Key Resolver::tables_key(Ref node, Scope* scope) {
+Key Resolver::tables_key(Ref node) {
   Key key = 0;
   walk(node, [&](Ref part) {
-    if (is<Table>(part)) key = mix(key, contents_key(table(part, scope)));
+    if (is<Table>(part)) key = mix(key, contents_key(table(part)));
+    if (is<Source>(part) && hides_table(as<Source>(part)->relation, dialect_))
+      key = mix(key, finder_({}).any_table_key);
     return true;
   });
   return key;
 }
 
-const Relation& Resolver::unresolved(Ref node, Scope* scope, std::string_view what) {
+const Relation& Resolver::unresolved(Ref node, std::string_view what) {
   Relation input;
-  input.hidden_key = tables_key(node, scope);
+  input.hidden_key = tables_key(node);
+  return unresolved(node, input, what);
+}
+
+const Relation& Resolver::from_any_table(Ref node, std::string_view what) {
+  Relation input;
+  input.hidden_key = finder_({}).any_table_key;
   return unresolved(node, input, what);
 }
 

@@ -6,6 +6,7 @@
 
 #include "infer/annotations.hpp"
 #include "infer/relation.hpp"
+#include "infer/table_names.hpp"
 
 namespace sqlrewrite::detail {
 
@@ -18,6 +19,8 @@ struct FoundTable {
   const Dialect* dialect = nullptr;
   /// The table that the query itself fills. It may hold more than is listed; with no `model` nothing is yet known.
   bool own = false;
+  /// For the empty name, which stands for any table: all that their columns depend on.
+  Key any_table_key = 0;
 };
 using TableFinder = std::function<FoundTable(Path)>;
 
@@ -63,7 +66,6 @@ class Resolver {
   enum class Aliases : std::uint8_t { None, AfterSources, BeforeSources };
   struct Scope {
     Scope* outer = nullptr;
-    std::unordered_multimap<Key, CommonTable> ctes;
     std::vector<Binding> sources;
     /// For a long FROM: the places of the first `indexed` sources, by the `folded_key` of their alias.
     mutable std::unordered_map<Key, std::vector<std::size_t>> by_alias;
@@ -80,6 +82,9 @@ class Resolver {
     Aliases aliases = Aliases::None;
     /// The names that the select list defines, found on first need.
     std::optional<Relation> alias_names;
+    /// The WINDOW clause by `folded_key`, and what each window reads; both found on first need.
+    using Windowing = std::pair<const NamedWindow*, std::optional<Origin>>;
+    std::unordered_multimap<Key, Windowing> windows;
   };
   struct Lookup {
     /// With neither of these, the name is in no scope.
@@ -96,7 +101,7 @@ class Resolver {
   // queries.cpp
   const Relation& query(Ref node, Scope* outer, CommonTable* defining = nullptr);
   const Relation& wrapped(Ref node, Scope* outer, CommonTable* defining);
-  void define_ctes(const Query& query, Scope& scope);
+  void define_cte(Ref node, Scope& scope);
   const Relation& select(Ref node, Scope* outer, Refs order_by);
   void select_item(Ref item, Scope& scope, Relation& outputs);
   void expand_star(Ref node, Scope& scope, Relation& outputs);
@@ -111,9 +116,11 @@ class Resolver {
   /// A gap in place of columns that `node` makes, in a way that is not understood, from those of `input`.
   const Relation& unresolved(Ref node, const Relation& input, std::string_view what);
   /// The same for a node that names its own inputs.
-  const Relation& unresolved(Ref node, Scope* scope, std::string_view what);
+  const Relation& unresolved(Ref node, std::string_view what);
+  /// The same for one that may read any table.
+  const Relation& from_any_table(Ref node, std::string_view what);
   /// All that is known of the columns of the tables that `node` names.
-  Key tables_key(Ref node, Scope* scope);
+  Key tables_key(Ref node);
 
   // sources.cpp
   void from_item(Ref node, Scope& scope);
@@ -124,7 +131,7 @@ class Resolver {
   /// All the columns of a FROM, as one relation.
   const Relation& row_of(const Scope& scope);
   void bind(const Binding& binding, Scope& scope);
-  const Relation& table(Ref node, Scope* scope);
+  const Relation& table(Ref node);
   const Relation& declared_table(Ref node, const FoundTable& found);
   const Relation& model_table(const FoundTable& found);
   const Relation& table_function(Ref node, Scope& scope, Binding& binding);
@@ -170,6 +177,8 @@ class Resolver {
   Value subscript(const Subscript& subscript, Scope& scope);
   Value scalar_subquery(Ref node, Scope& scope);
   void visit_children(Ref node, Scope& scope);
+  /// Counts the columns of a window of the WINDOW clause as read.
+  void read_window(const Name& name, Scope& scope);
   void read_all(const Relation& relation);
   /// Hashes an expression, leaving out the names of its columns and tables, which its inputs stand for.
   Key shape_key(Ref node);
@@ -181,10 +190,14 @@ class Resolver {
 
   const Dialect& dialect_;
   const Typing& typing_;
+  const Scoping& scoping_;
   TableFinder finder_;
   std::shared_ptr<const SourceFile> file_;
   Annotations* annotations_;
 
+  CteScope ctes_;
+  /// By their Cte, once their definition has begun.
+  std::unordered_map<Ref, CommonTable> common_tables_;
   TypeRules rules_;
   Lineage lineage_;
   std::deque<Relation> relations_;
@@ -204,6 +217,7 @@ class Resolver {
   bool repeats_item_ = false;
   /// Above zero within syntax whose names may not be columns at all.
   int quiet_ = 0;
+  int window_depth_ = 0;
   const ColumnGap* own_gap_ = nullptr;
   bool read_own_table_ = false;
 };

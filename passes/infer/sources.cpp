@@ -51,7 +51,7 @@ void Resolver::from_item(Ref node, Scope& scope) {
       if (const auto* next = as<Join>(step)) {
         join(*next, first_source, first_visible, scope);
       } else {
-        bind({.relation = &unresolved(step, &scope, "this join")}, scope);
+        bind({.relation = &unresolved(step, "this join")}, scope);
       }
     }
   } else if (const auto* paren = as<Paren>(node)) {
@@ -81,7 +81,7 @@ void Resolver::join(const Join& join, std::size_t first_source, std::size_t firs
 
   if (join.kind == JoinKind::Semi || join.kind == JoinKind::Anti) {
     // ClickHouse keeps the other side's columns in scope.
-    if (typing_.aliases_anywhere) return;
+    if (scoping_.aliases_anywhere()) return;
     scope.sources.resize(right_source);
     scope.indexed = std::min(scope.indexed, right_source);
     scope.visible.resize(right_visible);
@@ -115,7 +115,7 @@ void Resolver::merge_using(const Join& join, std::span<const Binding> sides, std
     const auto side = [&, &name = name, &span = span](const Relation& row, std::span<const Binding> sources) {
       if (const Attribute* column = row.find(name, dialect_)) return *column;
       if (const std::optional<Attribute> column = unlisted(name, sources)) return *column;
-      if (!typing_.aliases_anywhere) report_missing(span, {&name, 1}, sources);
+      if (!scoping_.aliases_anywhere()) report_missing(span, {&name, 1}, sources);
       return Attribute{name};
     };
     Attribute column = side(left_row, left);
@@ -185,8 +185,8 @@ void Resolver::source(Ref node, Scope& scope) {
   const Source plain{.relation = node};
   const Source& item = is<Source>(node) ? *as<Source>(node) : plain;
   Binding binding{.alias = item.alias};
-  const Ref only = starts_with(item.relation, "ONLY") ? as<Clause>(item.relation)->parts.back() : item.relation;
-  if (const auto* named = as<Table>(only)) {
+  const Ref name = named_table(item.relation);
+  if (const auto* named = as<Table>(name)) {
     // On some engines `FROM t, t.items` unnests a column.
     const Binding* parent = nullptr;
     for (const Scope* level = &scope; level != nullptr && parent == nullptr; level = level->outer) {
@@ -199,14 +199,16 @@ void Resolver::source(Ref node, Scope& scope) {
       const Ref unnest = scratch_.make(Call{scratch_.path({Name{"unnest"}}), scratch_.list({array})}, array->span);
       binding.relation = &table_function(unnest, scope, binding);
     } else {
-      binding.relation = &table(only, &scope);
+      binding.relation = &table(name);
       binding.table = named->path;
     }
   } else if (is_query(item.relation)) {
     const Aliases aliases = std::exchange(scope.aliases, Aliases::None);
-    const bool lateral = item.lateral || !typing_.needs_lateral_keyword;
+    const bool lateral = item.lateral || scoping_.lateral_word != LateralWord::Required;
     binding.relation = &derived(query(item.relation, lateral ? &scope : scope.outer), {});
     scope.aliases = aliases;
+  } else if (hides_table(item.relation, dialect_)) {
+    binding.relation = &from_any_table(item.relation, "this table, whose name is computed,");
   } else if (is<Call>(item.relation)) {
     binding.relation = &table_function(item.relation, scope, binding);
   } else if (const auto* operation = as<TableOperator>(item.relation)) {
@@ -220,7 +222,7 @@ void Resolver::source(Ref node, Scope& scope) {
     from_item(item.relation, inner);
     binding.relation = &row_of(inner);
   } else {
-    binding.relation = &unresolved(item.relation, &scope, is<Literal>(item.relation) ? "this file" : "this source");
+    binding.relation = &unresolved(item.relation, is<Literal>(item.relation) ? "this file" : "this source");
   }
 
   const auto append = [&](const Name& name) {
@@ -237,19 +239,14 @@ void Resolver::source(Ref node, Scope& scope) {
   bind(binding, scope);
 }
 
-const Relation& Resolver::table(Ref node, Scope* scope) {
-  const Path path = as<Table>(node)->path;
-  const Key key = folded_key(path.back().text);
-  for (; scope != nullptr && path.size() == 1; scope = scope->outer) {
-    for (auto [entry, end] = scope->ctes.equal_range(key); entry != end; ++entry) {
-      CommonTable& common = entry->second;
-      if (!dialect_.same_name(common.cte->name, path.back())) continue;
-      ++common.reads;
-      for (const Diagnostic& error : common.errors) report(error.span, error.message, error.hint);
-      return common.relation != nullptr ? *common.relation : unresolved(node, Relation(), "this recursive CTE");
-    }
+const Relation& Resolver::table(Ref node) {
+  if (const Ref cte = ctes_.find(node)) {
+    CommonTable& common = common_tables_[cte];
+    ++common.reads;
+    for (const Diagnostic& error : common.errors) report(error.span, error.message, error.hint);
+    return common.relation != nullptr ? *common.relation : from_any_table(node, "this CTE, which is defined later,");
   }
-  const FoundTable found = finder_(path);
+  const FoundTable found = finder_(as<Table>(node)->path);
   read_own_table_ |= found.own;
   const void* identity = found.model != nullptr ? static_cast<const void*>(found.model) : found.table;
   if (identity == nullptr) return declared_table(node, found);
@@ -314,7 +311,7 @@ const Relation& Resolver::table_function(Ref node, Scope& scope, Binding& bindin
   const Name& name = function->name.back();
   const std::string lower_name = lower(name.text);
   if (binding.alias.empty()) binding.alias = name;
-  binding.is_function = typing_.names_calls_by_function;
+  binding.is_function = scoping_.names_items_implicitly;
 
   // The arguments of one that is not known may be tables, options or anything else.
   const int quiet = typing_.table_functions.of(lower_name).empty() ? 1 : 0;
@@ -324,7 +321,7 @@ const Relation& Resolver::table_function(Ref node, Scope& scope, Binding& bindin
   quiet_ -= quiet;
   Origin origin{.type_key = shape_key(node)};
   origin.definition = quiet != 0 ? hash(node) : origin.type_key;
-  if (quiet != 0) origin.type_key = mix(origin.definition, tables_key(node, &scope));
+  if (quiet != 0) origin.type_key = mix(origin.definition, tables_key(node));
   for (const Origin& input : std::span(inputs_).subspan(mark)) {
     origin = {mix(origin.type_key, input.type_key), mix(origin.definition, input.definition),
               lineage_.join(origin.lineage, input.lineage), origin.cause != nullptr ? origin.cause : input.cause};
@@ -360,12 +357,7 @@ const Relation& Resolver::table_function(Ref node, Scope& scope, Binding& bindin
 }
 
 Name Resolver::engine_name(const Attribute& column) const {
-  if (!column.name.empty() || !typing_.names_calls_by_function) return column.name;
-  Ref value = without_parens(column.item);
-  while (const auto* cast = as<Cast>(value)) value = without_parens(cast->operand);
-  const auto* called = as<Call>(value);
-  return called != nullptr && called->form != CallForm::Keywords && !is_call(value, "trim") ? called->name.back()
-                                                                                            : Name{};
+  return column.name.empty() && scoping_.names_items_implicitly ? implicit_name(column.item) : column.name;
 }
 
 const Relation& Resolver::derived(const Relation& relation, Refs names) {

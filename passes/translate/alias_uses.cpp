@@ -48,7 +48,7 @@ class AliasFinder {
       }
     }
     if (found_.uses.empty()) return std::move(found_);
-    found_.is_grouped = is_grouped(select);
+    found_.is_grouped = is_grouped(select, context_.from);
     const auto* limit = as<Limit>(select.top != nullptr ? select.top : block_.query.limit);
     found_.order_becomes_window = !select.distinct_on.empty() || (limit != nullptr && limit->with_ties);
     return std::move(found_);
@@ -60,7 +60,7 @@ class AliasFinder {
     if (alias == nullptr) return;
     found_.by_name[context_.from.name_key(alias->name)].push_back(found_.aliases.size());
     found_.aliases.push_back(
-        {item, contains(alias->value, is_aggregate, false), contains(alias->value, is_window_call, false),
+        {item, has_aggregate(alias->value, context_.from), contains(alias->value, is_window_call, false),
          is<Column>(alias->value) && context_.from.same_name(item_name(alias->value), alias->name), in_with});
   }
 
@@ -95,8 +95,8 @@ class AliasFinder {
         collect_inner(node, place.item);
         return false;
       }
-      const bool aggregates =
-          is_aggregate(node) || (!is_window_call(node) && sqlrewrite::is_aggregate(node, context_.from));
+      const bool aggregates = combines_rows(node, context_.from) ||
+                              (!is_window_call(node) && sqlrewrite::is_aggregate(node, context_.from));
       if (!is<Window>(node) && !aggregates && !is_window_call(node)) return !is<Lambda>(node);
       AliasUse inner = place;
       (aggregates ? inner.in_aggregate : inner.in_window) = true;
@@ -142,7 +142,7 @@ class AliasFinder {
 
 }  // namespace
 
-AliasRank rank_in(const Translation& engine, Part part) {
+AliasRank rank_in(const Scoping& engine, Part part) {
   const AliasRanks& ranks = engine.aliases;
   switch (part) {
     case Part::Item: return ranks.select;

@@ -10,7 +10,7 @@ namespace sqlrewrite::detail::translation {
 /// Of a block, in the order of evaluation after `Item`.
 enum class Part : std::uint8_t { Item, Join, Where, GroupBy, Having, Qualify, Order };
 
-AliasRank rank_in(const Translation& engine, Part part);
+AliasRank rank_in(const Scoping& engine, Part part);
 
 struct DefinedAlias {
   Ref node{};

@@ -48,7 +48,8 @@ class AliasResolver {
       : context_(context), block_(block), inputs_(inputs), found_(find_alias_uses(context, block)) {}
 
   Ref resolve() {
-    if ((context_.source.aliases.where == AliasRank::First) != (context_.target.aliases.where == AliasRank::First))
+    if ((context_.source_scoping.aliases.where == AliasRank::First) !=
+        (context_.target_scoping.aliases.where == AliasRank::First))
       std::ranges::for_each(found_.in_subqueries, [&](const InnerUse& use) { check_correlated(use); });
     if (found_.uses.empty() && !found_.in_with) return nullptr;
     values_.resize(found_.aliases.size());
@@ -81,8 +82,8 @@ class AliasResolver {
   };
 
   AliasRank source_rank(const AliasUse& use) const {
-    const AliasRank rank = rank_in(context_.source, use.part);
-    const bool sees_more = use.is_window_key && context_.source.window_keys_see_aliases;
+    const AliasRank rank = rank_in(context_.source_scoping, use.part);
+    const bool sees_more = use.is_window_key && context_.source_scoping.window_keys_see_aliases;
     return sees_more ? std::max(rank, AliasRank::BehindColumns) : rank;
   }
 
@@ -146,13 +147,13 @@ class AliasResolver {
 
   void choose_spelling(Reading& reading) {
     const AliasUse& use = *reading.use;
-    const Translation& target = context_.target;
+    const Scoping& target = context_.target_scoping;
     const AliasRank rank = rank_in(target, use.part);
     if (!reading.alias) return protect(use, rank);
     // Even the engines that take an alias as a whole key may not take it inside one.
     const bool nested = use.in_window || use.in_aggregate || (use.part == Part::GroupBy && !use.is_group_key);
     const bool is_seen = rank >= source_rank(use) && (!nested || target.aliases.where != AliasRank::Hidden) &&
-                         (use.part != Part::Qualify || target.has(Ability::Qualify));
+                         (use.part != Part::Qualify || context_.target.has(Ability::Qualify));
     reading.is_inlined = !is_seen || use.in_grouping || found_.aliases[*reading.alias].in_with ||
                          (columns_.contains(use.key) && rank != AliasRank::First);
     if (reading.is_guess && !reading.is_inlined && rank != source_rank(use)) warn_of_guess(use.column);
@@ -163,7 +164,7 @@ class AliasResolver {
 
   /// Marks the name of a column to be qualified, if the target or a later step might take it for the alias.
   void protect(const AliasUse& use, AliasRank rank) {
-    const Translation& target = context_.target;
+    const Scoping& target = context_.target_scoping;
     if (!use.column->span.empty()) context_.shadowed_columns.insert(use.column->span.begin);
     const auto hides = [&](std::size_t index) {
       const DefinedAlias& alias = found_.aliases[index];
@@ -173,7 +174,7 @@ class AliasResolver {
     if (becomes_window_key || (use.part >= Part::Having && (!use.in_aggregate || rank == AliasRank::First)))
       qualified_.insert(use.key);
     if (std::ranges::none_of(found_.by_name.at(use.key), hides)) return;
-    if (use.is_window_key && context_.source.window_keys_see_aliases) {
+    if (use.is_window_key && context_.source_scoping.window_keys_see_aliases) {
       context_.warn(use.column,
                     fmt::format("'{}' is taken to be the column, though some servers read it as the alias",
                                 bare_name(use.column)->text),

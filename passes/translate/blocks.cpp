@@ -23,22 +23,21 @@ bool reads_name(const Dialect& dialect, Ref expression, const Name& name) {
 
 Ref inline_aliases_in(const Context& context, Refs items, Ref expression, bool in_aggregate) {
   const auto change = [&](Ref node) {
-    if (!in_aggregate && is_aggregate(node)) return inline_aliases_in(context, items, node, true);
+    if (!in_aggregate && combines_rows(node, context.from)) return inline_aliases_in(context, items, node, true);
     const Name* name = bare_name(node);
     if (name == nullptr || context.shadowed_columns.contains(node->span.begin)) return node;
     const auto names_it = [&](Ref item) { return is<Alias>(item) && context.from.same_name(item_name(item), *name); };
     const auto item = std::find_if(items.begin(), items.end(), names_it);
     if (item == items.end()) return node;
     const Ref value = without_alias(*item);
-    if (context.source.aliases.select != AliasRank::First && reads_name(context.from, value, *name)) {
-      if (in_aggregate || (!contains(value, is_aggregate, false) && !contains(value, is_window_call, false)))
-        return node;
+    if (context.source_scoping.aliases.select != AliasRank::First && reads_name(context.from, value, *name)) {
+      if (in_aggregate || (!has_aggregate(value, context.from) && !contains(value, is_window_call, false))) return node;
     }
     if (is_volatile(value)) context.refuse(node, "this use of an alias", "its random value would be computed again");
     return value;
   };
   const auto enter = [&](Ref node) {
-    return !is_query(node) && !is<Lambda, Exists>(node) && (in_aggregate || !is_aggregate(node));
+    return !is_query(node) && !is<Lambda, Exists>(node) && (in_aggregate || !combines_rows(node, context.from));
   };
   return rewrite(context.arena, expression, change, enter);
 }

@@ -43,6 +43,8 @@ Context::Context(Arena& nodes, Ref tree, const Dialect& source_dialect, const Di
       to(target_dialect),
       source(from.translation()),
       target(to.translation()),
+      source_scoping(from.typing().scoping),
+      target_scoping(to.typing().scoping),
       catalog(tables),
       sql(nodes, to),
       tree_(tree),
@@ -161,31 +163,6 @@ bool is_predicate(Ref node) {
   if (const auto* binary = as<Binary>(node)) return binary->op <= BinaryOp::NotDistinct;
   if (const auto* unary = as<Unary>(node)) return unary->op == UnaryOp::Not;
   return is<Is, Between, In, Like, Exists>(node);
-}
-
-bool is_aggregate(Ref node) {
-  constexpr std::string_view aggregates =
-      " count count_big sum avg min max total mean median mode stddev stddev_samp stddev_pop std stdev stdevp variance "
-      "var_samp var_pop var varp corr covar_pop covar_samp any_value arbitrary any first last bool_and bool_or every "
-      "logical_and logical_or booland_agg boolor_agg count_if countif sumif avgif minif maxif max_by min_by arg_max "
-      "arg_min argmax "
-      "argmin array_agg list collect_list collect_set grouparray string_agg listagg group_concat percentile quantile "
-      "quantile_cont quantile_disc approx_count_distinct approx_distinct uniq uniqexact json_agg jsonb_agg grouping "
-      "json_group_array json_arrayagg percentile_cont percentile_disc sumornull avgornull minornull maxornull "
-      "anyornull ";
-  const auto* call = as<Call>(node);
-  if (call == nullptr || call->over != nullptr) return false;
-  if (call->distinct || call->filter != nullptr || !call->within_group.empty()) return true;
-  // SQLite's MIN and MAX of several values are no aggregates.
-  return calls_one_of(node, aggregates) && (call->arguments.size() < 2 || !calls_one_of(node, " min max "));
-}
-
-bool is_window_call(Ref node) { return is<Call>(node) && as<Call>(node)->over != nullptr; }
-
-bool is_grouped(const Select& select) {
-  const auto aggregates = [](Ref item) { return contains(item, is_aggregate, false); };
-  return !select.group_by.empty() || select.having != nullptr ||
-         std::any_of(select.items.begin(), select.items.end(), aggregates);
 }
 
 bool is_volatile(Ref expression) {

@@ -10,6 +10,8 @@
 
 #include "facts/syntax.hpp"
 #include "facts/translation.hpp"
+#include "facts/typing.hpp"
+#include "infer/aggregates.hpp"
 
 namespace sqlrewrite::detail::translation {
 
@@ -26,6 +28,8 @@ class Context {
   const Dialect& to;
   const Translation& source;
   const Translation& target;
+  const Scoping& source_scoping;
+  const Scoping& target_scoping;
   const Catalog& catalog;
   /// Reads templates in the target's dialect.
   const Quoter sql;
@@ -81,12 +85,8 @@ const Select* first_select(Ref query);
 bool is_comparison(BinaryOp op);
 /// A condition by its form, such as `a < b` or `NOT x`.
 bool is_predicate(Ref node);
-bool is_aggregate(Ref node);
-bool is_window_call(Ref node);
 /// A call of a window function that goes by order alone and has no frame, such as RANK or LAG.
 bool is_ranking(Ref node);
-/// Whether the Select groups its rows.
-bool is_grouped(const Select& select);
 /// Whether two evaluations may differ, as with RANDOM().
 bool is_volatile(Ref expression);
 

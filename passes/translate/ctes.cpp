@@ -39,13 +39,17 @@ Ref with_cte_renamed(Context& context, Ref node, std::size_t index) {
     return context.make(source, part->span);
   };
   with[index] = context.make(cte, with[index]->span);
-  for (std::size_t i = query.recursive ? 0 : index + 1; i < with.size(); ++i)
-    with[i] = context.rewrite(with[i], redirect);
+  const std::size_t first_reader = !query.recursive                               ? index + 1
+                                   : context.source_scoping.sees_later_ctes(true) ? 0
+                                                                                  : index;
+  for (std::size_t i = first_reader; i < with.size(); ++i) with[i] = context.rewrite(with[i], redirect);
   query.with = {};
   query = *as<Query>(context.rewrite(context.make(query), redirect));
   query.with = context.arena.list(with);
   return context.make(query, node->span);
 }
+
+bool implies_recursion(const Scoping& engine) { return engine.recursive_word != RecursiveWord::Required; }
 
 bool has_with(Ref node) { return is<Query>(node) && !as<Query>(node)->with.empty(); }
 
@@ -66,14 +70,13 @@ Ref safe_from_recursion(Context& context, Ref node) {
 
 /// Where one engine's CTEs see the later ones and the other's do not, no CTE may read the name of a later one.
 Ref without_forward_names(Context& context, Ref node) {
-  if (!has_with(node) || is_recursive(node) || context.source.ctes_see_later_ones == context.target.ctes_see_later_ones)
-    return node;
+  const bool sees_later = context.source_scoping.sees_later_ctes(is_recursive(node));
+  if (!has_with(node) || sees_later == context.target_scoping.sees_later_ctes(is_recursive(node))) return node;
   std::unordered_set<std::string> read;
   for (std::size_t i = 0; i < as<Query>(node)->with.size(); ++i) {
     const Ref entry = as<Query>(node)->with[i];
     if (is<Cte>(entry) && read.contains(context.from.name_key(as<Cte>(entry)->name))) {
-      if (context.source.ctes_see_later_ones)
-        context.refuse(entry, "a CTE that an earlier one reads", {}, "define it first");
+      if (sees_later) context.refuse(entry, "a CTE that an earlier one reads", {}, "define it first");
       node = with_cte_renamed(context, node, i);
     }
     walk(entry, [&](Ref part) {
@@ -179,9 +182,10 @@ Ref state_recursion(Context& context, Ref tree) {
       const auto* cte = as<Cte>(as<Query>(node)->with[i]);
       if (cte == nullptr || uses_of(context, cte->query, cte->name) == 0) continue;
       const auto* steps = as<SetOperation>(is<Query>(cte->query) ? as<Query>(cte->query)->body : cte->query);
-      if (!context.source.recursion_is_implied || steps == nullptr || uses_of(context, steps->right, cte->name) == 0) {
+      if (!implies_recursion(context.source_scoping) || steps == nullptr ||
+          uses_of(context, steps->right, cte->name) == 0) {
         // It reads a table or an outer CTE of its own name.
-        if (context.target.recursion_is_implied) node = with_cte_renamed(context, node, i);
+        if (implies_recursion(context.target_scoping)) node = with_cte_renamed(context, node, i);
       } else {
         Query query = *as<Query>(node);
         query.recursive = true;

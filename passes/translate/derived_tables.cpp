@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "infer/annotations.hpp"
 #include "translate/steps.hpp"
 
 namespace sqlrewrite::detail::translation {
@@ -16,18 +17,12 @@ const Values* values_in(Ref relation) {
   return as<Values>(is<Subquery>(relation) ? as<Subquery>(relation)->query : relation);
 }
 
-/// `column1`, `column2`...
-Name values_column(const Context& context, std::string_view first, std::size_t index) {
-  const auto number = static_cast<std::size_t>(first.back() - '0') + index;
-  return {context.arena.text(fmt::format("{}{}", first.substr(0, first.size() - 1), number))};
-}
-
 /// `columns`, and after them the names that `engine` gives the other columns of VALUES.
-Refs all_values_columns(Context& context, const Translation& engine, const Values& values, Refs columns) {
+Refs all_values_columns(Context& context, const Scoping& engine, const Values& values, Refs columns) {
   std::vector<Ref> all = to_vector(columns);
   for (std::size_t i = all.size(); i < row_items(values.rows[0]).size(); ++i) {
-    const std::string_view first = engine.first_values_column;
-    all.push_back(context.make(ColumnDef{first.empty() ? context.fresh("c") : values_column(context, first, i)}));
+    const std::string name = values_column(engine, i);
+    all.push_back(context.make(ColumnDef{name.empty() ? context.fresh("c") : Name{context.arena.text(name)}}));
   }
   return context.arena.list(all);
 }
@@ -42,10 +37,10 @@ Refs renamed_items(const Context& context, Refs items, Refs columns) {
 /// A query that gives the rows of VALUES under these names.
 Ref values_query(Context& context, Ref node, Refs columns) {
   const Values& values = *as<Values>(node);
-  columns = all_values_columns(context, context.target, values, columns);
+  columns = all_values_columns(context, context.target_scoping, values, columns);
   if (context.target.has(Ability::ValuesInFrom)) {
     const bool takes_list = context.target.has(Ability::DerivedColumnLists);
-    const Refs own = takes_list ? columns : all_values_columns(context, context.target, values, {});
+    const Refs own = takes_list ? columns : all_values_columns(context, context.target_scoping, values, {});
     const Refs items =
         map_list(context, own, [&](Ref column) { return context.sql.column(as<ColumnDef>(column)->name); });
     return context.make(Select{renamed_items(context, items, columns),
@@ -58,7 +53,7 @@ Ref values_query(Context& context, Ref node, Refs columns) {
 }
 
 /// Whether the engine may read a name in the select list or in WHERE as an alias.
-bool may_read_aliases(const Translation& engine, const Select& select) {
+bool may_read_aliases(const Scoping& engine, const Select& select) {
   const auto has_window = [](Ref item) { return contains(item, is_window_call, false); };
   return engine.aliases.select == AliasRank::First ||
          (engine.aliases.select != AliasRank::Hidden && select.items.size() > 1) ||
@@ -73,7 +68,7 @@ Ref with_column_names(Context& context, Ref query, Refs columns) {
   if (first == nullptr || has_star(first->items)) return nullptr;
   const bool old_names_are_read = !first->group_by.empty() || first->having != nullptr || first->qualify != nullptr ||
                                   (is<Query>(query) && !as<Query>(query)->order_by.empty()) ||
-                                  may_read_aliases(context.target, *first);
+                                  may_read_aliases(context.target_scoping, *first);
   if (!old_names_are_read || (is<SetOperation>(query) && first->from.empty())) {
     return with_first_items(context, query, renamed_items(context, first->items, columns));
   }
@@ -154,8 +149,8 @@ Ref lower_bare_values(Context& context, Ref node) {
 Ref with_one_row(const Context& context, Ref node) {
   Select select = *as<Select>(node);
   const auto has_window = [](Ref item) { return contains(item, is_window_call, false); };
-  if (!select.from.empty() ||
-      (select.where == nullptr && !is_grouped(select) && std::ranges::none_of(select.items, has_window))) {
+  if (!select.from.empty() || (select.where == nullptr && !is_grouped(select, context.from) &&
+                               std::ranges::none_of(select.items, has_window))) {
     return node;
   }
   select.from = context.arena.list({context.make(Source{context.make(Subquery{context.sql.statement("SELECT 1")})})});
@@ -165,16 +160,16 @@ Ref with_one_row(const Context& context, Ref node) {
 }  // namespace
 
 Ref state_values_columns(Context& context, Ref tree) {
-  if (context.source.first_values_column == context.target.first_values_column) return tree;
+  if (context.source_scoping.first_values_column == context.target_scoping.first_values_column) return tree;
   return context.rewrite(tree, [&](Ref node) {
     if (const auto* original = as<Cte>(node); original != nullptr && is<Values>(original->query)) {
       Cte cte = *original;
-      cte.columns = all_values_columns(context, context.source, *as<Values>(cte.query), cte.columns);
+      cte.columns = all_values_columns(context, context.source_scoping, *as<Values>(cte.query), cte.columns);
       return context.make(cte, node->span);
     }
     if (!is<Source>(node) || values_in(as<Source>(node)->relation) == nullptr) return node;
     Source source = *as<Source>(node);
-    source.columns = all_values_columns(context, context.source, *values_in(source.relation), source.columns);
+    source.columns = all_values_columns(context, context.source_scoping, *values_in(source.relation), source.columns);
     if (source.alias.empty()) source.alias = context.fresh("q");
     return context.make(source, node->span);
   });

@@ -84,7 +84,8 @@ Ref state_from_lists(Context& context, Ref tree) {
   return context.rewrite(tree, [&](Ref node) {
     if (!is<Select>(node) || as<Select>(node)->from.empty()) return node;
     Select select = *as<Select>(node);
-    if (source.lateral_is_implied) select.from = with_lateral_stated(context, select.from);
+    if (context.source_scoping.lateral_word == LateralWord::Implied)
+      select.from = with_lateral_stated(context, select.from);
     if (source.commas_are_joins && !target.commas_are_joins) select.from = commas_as_joins(context, select.from);
     if (target.commas_are_joins && !source.commas_are_joins) select.from = right_join_first(context, select);
     if (is_table_of_one_row(source, select.from) && !target.has_dual) select.from = {};

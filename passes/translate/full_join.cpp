@@ -128,7 +128,7 @@ Ref without_full_joins(Context& context, QueryBlock& block) {
   Select& select = block.select;
   if (std::none_of(select.from.begin(), select.from.end(), has_full_join)) return nullptr;
   const auto merges = [](Ref node) { return is<Join>(node) && !as<Join>(node)->using_columns.empty(); };
-  const bool is_plain = !is_grouped(select) && !select.distinct && block.query.order_by.empty() &&
+  const bool is_plain = !is_grouped(select, context.from) && !select.distinct && block.query.order_by.empty() &&
                         std::none_of(select.items.begin(), select.items.end(),
                                      [](Ref item) { return contains(item, is_window_call, false); });
   // With USING, a right join lists the columns of * in another order.

@@ -12,8 +12,6 @@ bool is_all(Refs keys) { return keys.size() == 1 && starts_with(order_key(keys[0
 /// `GROUP BY ()`
 bool is_whole_table(Refs keys) { return keys.size() == 1 && is<Tuple>(keys[0]) && as<Tuple>(keys[0])->items.empty(); }
 
-bool aggregates(Ref item) { return contains(item, is_aggregate, false); }
-
 Ref position_of(const Context& context, std::size_t index) {
   return context.sql.number(static_cast<std::int64_t>(index + 1));
 }
@@ -23,7 +21,7 @@ Refs all_group_keys(const Context& context, const Select& select) {
   std::vector<Ref> keys;
   for (std::size_t i = 0; i < select.items.size(); ++i) {
     const Ref value = without_alias(select.items[i]);
-    if (contains(value, is_aggregate, false) || contains(value, is_window_call, false) || !contains(value, is<Column>))
+    if (has_aggregate(value, context.from) || contains(value, is_window_call, false) || !contains(value, is<Column>))
       continue;
     keys.push_back(is<Column>(value) ? value : position_of(context, i));
   }
@@ -75,7 +73,7 @@ Ref state_row_filters(Context& context, Ref tree) {
     if (!is<Select>(node) || as<Select>(node)->having == nullptr) return node;
     Select select = *as<Select>(node);
     const Ref condition = std::exchange(select.having, nullptr);
-    if (is_grouped(select) || contains(condition, is_aggregate, false)) return node;
+    if (is_grouped(select, context.from) || has_aggregate(condition, context.from)) return node;
     select.where = context.sql.chain(BinaryOp::And, {select.where, inline_aliases(context, select.items, condition)});
     return context.make(select, node->span);
   });
@@ -93,8 +91,9 @@ Ref lower_grouping(Context& context, Ref tree) {
     const auto* original = as<Select>(node);
     if (original == nullptr || original->group_by.empty()) return node;
     Select select = *original;
+    const auto aggregates = [&](Ref item) { return has_aggregate(item, context.from); };
     // Engines disagree on whether a constant is a key.
-    const auto is_fixed = [](Ref item) { return !contains(item, is<Column, Star>) && !aggregates(item); };
+    const auto is_fixed = [&](Ref item) { return !contains(item, is<Column, Star>) && !aggregates(item); };
     if (is_all(select.group_by) &&
         (context.lacks(Ability::GroupByAll) ||
          (translating && !has_star(select.items) && std::ranges::any_of(select.items, is_fixed))))

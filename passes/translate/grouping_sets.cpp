@@ -79,8 +79,8 @@ class GroupingSetsLowering {
     outer.query.order_by = map_list(context_, block_.query.order_by,
                                     [&](Ref order) { return with_key(context_, order, as_key(order_key(order))); });
     // With no aggregate, the empty set would give a row for each row.
-    if (std::none_of(outputs_.begin(), outputs_.end(), [](const Output& output) {
-          return is_aggregate(output.value) && !is_grouping_call(output.value);
+    if (std::none_of(outputs_.begin(), outputs_.end(), [&](const Output& output) {
+          return combines_rows(output.value, context_.from) && !is_grouping_call(output.value);
         }))
       outputs_.push_back({context_.sql.expression("COUNT(*)"), context_.fresh("a")});
 
@@ -182,7 +182,9 @@ class GroupingSetsLowering {
   /// The expression in terms of the outputs, to which it adds its aggregates.
   Ref above(Ref expression) {
     if (expression == nullptr) return nullptr;
-    const auto is_output = [&](Ref node) { return is_key(node) || is_aggregate(node) || is_grouping_call(node); };
+    const auto is_output = [&](Ref node) {
+      return is_key(node) || combines_rows(node, context_.from) || is_grouping_call(node);
+    };
     const auto change = [&](Ref node) {
       if (is_output(node)) return output_of(node);
       if (is<Column>(node)) refuse(node, "this column is neither a key nor inside a known aggregate");

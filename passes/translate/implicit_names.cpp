@@ -1,26 +1,12 @@
 // PostgreSQL names a select item that has no alias after its column or function. Others can read that name, and it
 // hides a column from ORDER BY.
-#include <sqlrewrite/infer.hpp>
-
 #include <algorithm>
 
+#include "infer/annotations.hpp"
 #include "translate/steps.hpp"
 
 namespace sqlrewrite::detail::translation {
 namespace {
-
-Name implicit_name(Ref item) {
-  if (is<Column, Alias>(item)) return {};
-  while (item != nullptr && !is<Column, Call, Field>(item)) {
-    item = is<Cast>(item)        ? as<Cast>(item)->operand
-           : is<Case>(item)      ? as<Case>(item)->otherwise
-           : is<Paren>(item)     ? as<Paren>(item)->operand
-           : is<Collate>(item)   ? as<Collate>(item)->operand
-           : is<Subscript>(item) ? as<Subscript>(item)->operand
-                                 : nullptr;
-  }
-  return item == nullptr ? Name{} : is<Call>(item) ? as<Call>(item)->name.back() : output_name(item);
-}
 
 bool is_order_key(const Dialect& dialect, const QueryBlock& block, const Name& name) {
   const auto reads_it = [&](Ref order) {
@@ -45,7 +31,7 @@ Ref with_aliases(const Context& context, Ref tree,
 }  // namespace
 
 Ref state_implicit_names(Context& context, Ref tree) {
-  if (!context.source.names_items_implicitly || context.target.names_items_implicitly) return tree;
+  if (!context.source_scoping.names_items_implicitly || context.target_scoping.names_items_implicitly) return tree;
   std::unordered_set<std::string> read;
   walk(tree, [&](Ref node) {
     if (is<Column>(node)) read.insert(context.from.name_key(item_name(node)));
@@ -60,7 +46,7 @@ Ref state_implicit_names(Context& context, Ref tree) {
 }
 
 Ref hide_implicit_names(Context& context, Ref tree) {
-  if (context.source.names_items_implicitly || !context.target.names_items_implicitly) return tree;
+  if (context.source_scoping.names_items_implicitly || !context.target_scoping.names_items_implicitly) return tree;
   return with_aliases(context, tree, [&](const QueryBlock& block, Ref /*item*/, const Name& name) {
     return is_order_key(context.to, block, name) ? context.fresh("c") : Name{};
   });

@@ -80,9 +80,9 @@ class Mapper {
   Ref read_path(Ref node);
   Call read_modifiers(Ref node, bool keep_order);
   void read_spine(Ref node);
-  Ref read_like(Ref node);                       // like.cpp
-  Ref like(Ref node, Ref operand, Ref pattern);  // like.cpp
-  Ref place_generators(Ref node);                // unnest.cpp
+  Ref read_like(Ref node);                                 // like.cpp
+  Ref like(Ref node, Ref operand, Ref pattern);            // like.cpp
+  Ref place_generators(Ref node, const Select& original);  // unnest.cpp
 
   // write.cpp
   Ref write(Ref node);

@@ -87,7 +87,7 @@ Ref lower_query_order(Context& context, Ref node) {
     const Ref value = key_value(context, select.items, key);
     // MySQL knows a grouped expression again only as a whole key, but takes an aggregate of anything.
     const bool is_grouped_expression = !select.group_by.empty() && context.lacks(Ability::GroupingSets) &&
-                                       !is<Column, Literal>(value) && !contains(value, is_aggregate, false) &&
+                                       !is<Column, Literal>(value) && !has_aggregate(value, context.from) &&
                                        !contains(value, is_window_call, false);
     return is_grouped_expression ? context.sql.call("MIN", {value}) : value;
   });

@@ -120,8 +120,8 @@ Ref Mapper::read_node(Ref node) {
   }
   if (const auto* lambda = as<Lambda>(node))
     return context_.make(Lambda{lambda->parameters, read(lambda->body)}, node->span);
-  node = coerce(read_children(node));
-  return is<Select>(node) ? place_generators(node) : node;
+  const Ref result = coerce(read_children(node));
+  return is<Select>(node) ? place_generators(result, *as<Select>(node)) : result;
 }
 
 Ref Mapper::read_by_rule(Ref node, Miss& miss) {

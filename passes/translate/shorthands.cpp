@@ -1,9 +1,11 @@
 // Short forms that few engines share, written out.
 //
 //     TABLE t                becomes    SELECT * FROM t
+//     FROM IDENTIFIER('t')   becomes    FROM t
 //     FROM t, t.tags AS x    becomes    FROM t, UNNEST(t.tags) AS x
 #include <algorithm>
 
+#include "infer/table_names.hpp"
 #include "translate/steps.hpp"
 
 namespace sqlrewrite::detail::translation {
@@ -14,9 +16,19 @@ bool is_table_query(Ref node) {
   return clause != nullptr && clause->parts.size() == 2 && starts_with(node, "TABLE") && is<Table>(clause->parts[1]);
 }
 
+Ref quoted_table(Ref node) {
+  const Ref relation = is<Source>(node) ? as<Source>(node)->relation : nullptr;
+  return relation != nullptr && (is<Call>(relation) || starts_with(relation, "'")) ? named_table(relation) : nullptr;
+}
+
 Ref with_table_queries_written_out(const Context& context, Ref tree) {
-  if (!contains(tree, is_table_query)) return tree;
+  if (!contains(tree, [](Ref node) { return is_table_query(node) || quoted_table(node) != nullptr; })) return tree;
   const auto written_out = [&](Ref node) {
+    if (const Ref table = quoted_table(node)) {
+      Source source = *as<Source>(node);
+      source.relation = table;
+      return context.make(source, node->span);
+    }
     if (!is_table_query(node)) return node;
     const Ref source = context.make(Source{as<Clause>(node)->parts[1]}, node->span);
     return context.make(Select{context.arena.list({context.make(Star{}, node->span)}), context.arena.list({source})},

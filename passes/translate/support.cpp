@@ -29,8 +29,8 @@ class SupportCheck {
   void check(Ref node) {
     node_ = node;
     if (const auto* clause = as<Clause>(node)) {
-      // One with no place comes from the target's own templates.
-      if (!node->span.empty() && (!accepts(context_.to, node) || !fits_place(node)))
+      // One with no place comes from the target's own templates, and a table in quotes is a string anywhere.
+      if (!node->span.empty() && !starts_with(node, "'") && (!accepts(context_.to, node) || !fits_place(node)))
         context_.refuse(node, clause_name(*clause));
       // SQLite's OR REPLACE deletes the row, and DuckDB's updates it.
       need_relative(clause->place == Place::AfterVerb, clause_name(*clause));

@@ -36,8 +36,9 @@ Ref with_zero_counts(const Context& context, Ref parent) {
         select->having != nullptr)
       return node;
     const Ref value = without_alias(select->items[0]);
-    return is_call(value, "count") && is_aggregate(value) ? context.sql.call("COALESCE", {node, context.sql.number(0)})
-                                                          : node;
+    return is_call(value, "count") && combines_rows(value, context.from)
+               ? context.sql.call("COALESCE", {node, context.sql.number(0)})
+               : node;
   });
 }
 

@@ -34,9 +34,10 @@ class GeneratorPlacer {
  public:
   /// `unnest` makes that meaning of an array. Of a call, `function_name` tells what the source called it, and
   /// `gives_structs` whether its elements are known to be structs.
-  GeneratorPlacer(Context& context, std::function<Ref(Ref)> unnest, std::function<std::string(Ref)> function_name,
-                  std::function<bool(Ref)> gives_structs)
+  GeneratorPlacer(Context& context, const Select& original, std::function<Ref(Ref)> unnest,
+                  std::function<std::string(Ref)> function_name, std::function<bool(Ref)> gives_structs)
       : context_(context),
+        original_(original),
         unnest_(std::move(unnest)),
         function_name_(std::move(function_name)),
         gives_structs_(std::move(gives_structs)) {}
@@ -246,7 +247,7 @@ class GeneratorPlacer {
     if (found.empty() || (context_.target.has(Ability::SelectGenerator) && (found.size() == 1 || both_zip)))
       return select.items;
     if (found.size() > 1) context_.refuse(found[1], "a second UNNEST in one select list");
-    if (has_star_ || is_grouped(select)) context_.refuse(found[0], "UNNEST beside * or an aggregate");
+    if (has_star_ || is_grouped(original_, context_.from)) context_.refuse(found[0], "UNNEST beside * or an aggregate");
     const Generator generator{found[0], context_.fresh("u"), context_.fresh("e")};
     add(generator, false, nullptr);
     std::vector<Ref> items;
@@ -277,6 +278,8 @@ class GeneratorPlacer {
   }
 
   Context& context_;
+  /// With the source's functions still in it.
+  const Select& original_;
   std::function<Ref(Ref)> unnest_;
   std::function<std::string(Ref)> function_name_;
   std::function<bool(Ref)> gives_structs_;
@@ -291,7 +294,7 @@ class GeneratorPlacer {
 
 }  // namespace
 
-Ref Mapper::place_generators(Ref node) {
+Ref Mapper::place_generators(Ref node, const Select& original) {
   const auto gives_structs = [&](Ref generator) {
     const auto descent = descents_.find(generator);
     const auto* call = descent != descents_.end() ? as<Call>(descent->second.source) : nullptr;
@@ -300,7 +303,7 @@ Ref Mapper::place_generators(Ref node) {
     return array.kind == TypeKind::Array && !array.fields.empty() && array.fields[0].type.kind == TypeKind::Struct;
   };
   return GeneratorPlacer(
-             context_, [&](Ref array) { return meaning("unnest", {array}, array); },
+             context_, original, [&](Ref array) { return meaning("unnest", {array}, array); },
              [&](Ref call) { return construct_name(call); }, gives_structs)
       .place(node);
 }

@@ -1,3 +1,4 @@
+#include <sqlrewrite/build.hpp>
 #include <sqlrewrite/read_model.hpp>
 #include <sqlrewrite/tree.hpp>
 #include <sqlrewrite/type_change.hpp>
@@ -8,6 +9,7 @@
 #include "infer/annotations.hpp"
 #include "inference.hpp"
 #include "support/database.hpp"
+#include "text.hpp"
 
 namespace sqlrewrite::test {
 namespace {
@@ -65,6 +67,10 @@ TEST_CASE("columns are named, ordered and typed as the real engine does") {
       "SELECT * FROM a ANTI JOIN b USING (id)",
       "SELECT coalesce(x, 1.5) AS y FROM (SELECT NULL AS x)",
       "FROM range(3)",
+      "FROM query_table('b'), 'a'",
+      "WITH RECURSIVE c AS (FROM b), b AS (SELECT 1 AS x) FROM c",
+      "FROM b PIVOT (count(qty) FOR (id) IN ((1), 2))",
+      "FROM b UNPIVOT ((n) FOR (part) IN ((qty), id))",
   };
   for (const std::string engine : {"duckdb", "postgres"}) {
     if (!has_engine(engine)) continue;
@@ -190,6 +196,47 @@ TEST_CASE("lineage names the columns that a value is computed from") {
   CHECK(lineage(inference.result().columns[0]) == "a.price b.qty a.id");
   CHECK(lineage(inference.result().columns[1]) == "");
   CHECK(lineage(inference.result().columns[2]) == "t.z");
+}
+
+TEST_CASE("a named window counts as if it were written in place") {
+  const Inference inference =
+      infer("SELECT sum(price) OVER v FROM a WINDOW w AS (PARTITION BY name), v AS (w ORDER BY id)");
+  CHECK(lineage(inference.result().columns[0]) == "a.price a.name a.id");
+  CHECK(infer("SELECT count(*) OVER w AS n FROM a WINDOW w AS (w)").columns() == "n BIGINT");
+}
+
+TEST_CASE("a name finds the declared table that shares the most parts with it") {
+  constexpr std::string_view ddl = "CREATE TABLE db.s.t (a INT); CREATE TABLE t (b DATE); CREATE TABLE r.t (c INT)";
+  CHECK(infer("FROM s.t", "duckdb", ddl).columns() == "a INTEGER");
+  CHECK(infer("FROM db.r.t", "duckdb", ddl).columns() == "c INTEGER");
+  CHECK(infer("FROM t", "duckdb", ddl).columns() == "b DATE");
+}
+
+TEST_CASE("the columns of a table whose name is computed may change with any model") {
+  const auto key = [](const std::string& other) {
+    const std::vector<Model> models{*read_model({"a.sql", "MODEL (name a); FROM query(getvariable('q'))"}),
+                                    *read_model({"b.sql", "MODEL (name b); " + other})};
+    return infer_models(ModelGraph(models), {})[0].hidden_key;
+  };
+  CHECK(key("SELECT 1 AS x") == key("select 1 as x"));
+  CHECK(key("SELECT 1 AS x") != key("SELECT 1 AS y"));
+}
+
+TEST_CASE("each aggregate of the real engine is known as one") {
+  // Both engines also list their window functions there.
+  for (const auto& [engine, names] :
+       {std::pair{"duckdb", "SELECT function_name FROM duckdb_functions() WHERE function_type = 'aggregate'"},
+        {"postgres", "SELECT proname FROM pg_proc WHERE prokind = 'a'"}}) {
+    if (!has_engine(engine)) continue;
+    const ScratchDatabase database(engine);
+    const std::string listed =
+        database.rows(fmt::format("SELECT DISTINCT n FROM ({}) AS f (n) WHERE n !~ "
+                                  "'.*rank.*|cume_dist|fill|(first|last|nth)_value|lag|lead|ntile|row_number'",
+                                  names));
+    Arena arena;
+    for (const std::string_view name : detail::split(listed, '\n'))
+      CHECK_MESSAGE(is_aggregate(Builder(arena).call(name, {}), database.dialect()), std::string(name));
+  }
 }
 
 TEST_CASE("an unknown type's key follows its expression and inputs, and nothing else") {

@@ -50,6 +50,45 @@ TEST_CASE("a CTE hides a table only where it is in scope") {
   CHECK(reads("SELECT (WITH c AS (SELECT 1) SELECT * FROM c) FROM c WHERE x IN (SELECT x FROM d, D)") == "c; d");
 }
 
+TEST_CASE("a table is read wherever it is named") {
+  const auto reads = [](const std::string& engine, const std::string& query) {
+    const Model model = model_of("MODEL (name m, dialect " + engine + "); " + query);
+    return sql_of(model, model.reads) + (reads_unknown_table(model) ? "?" : "");
+  };
+  constexpr const char* cases[][3]{
+      {"postgres", "SELECT * FROM ONLY s.a, ONLY (s.b) AS x FOR UPDATE OF x", "s.a; s.b"},
+      {"postgres", "SELECT * FROM (TABLE s.a) AS x UNION TABLE s.b", "s.a; s.b"},
+      {"tsql", "SELECT NEXT VALUE FOR n FROM s.a (NOLOCK), s.b x (NOLOCK), f(y), CONTAINSTABLE(s.c, *, 'x')",
+       "s.a; s.b; s.c"},
+      {"databricks", "SELECT * FROM STREAM s.a, STREAM(s.b), table_changes('s.c', 1), f(TABLE(s.d))",
+       "s.a; s.b; s.c; s.d"},
+      {"snowflake", "SELECT * FROM IDENTIFIER('s.a'), TABLE('s.\"b c\"'), @stage", "s.a; s.\"b c\""},
+      {"bigquery", "SELECT * FROM ML.PREDICT(MODEL s.m, TABLE s.a)", "s.a"},
+      {"trino", "SELECT * FROM TABLE(exclude_columns(input => TABLE(s.a), columns => DESCRIPTOR(x)))", "s.a"},
+      {"risingwave", "SELECT * FROM TUMBLE(s.a, t, INTERVAL '1' DAY)", "s.a"},
+      {"duckdb", "WITH c AS (SELECT 1) SELECT * FROM query_table('s.a'), query_table('c'), 'b', 'b.csv'", "s.a; b"},
+      {"clickhouse", "SELECT joinGet('s.a', 'v', 1) WHERE 1 IN s.b", "s.a; s.b"},
+      {"sqlite", "WITH c AS (SELECT 1) SELECT 1 IN a, 1 IN c", "a"},
+      {"snowflake", "SELECT * FROM s.a, IDENTIFIER($name)", "s.a?"},
+      {"snowflake", "SELECT * FROM TABLE(TO_QUERY('SELECT 1'))", "?"},
+      {"snowflake", "SELECT * FROM TABLE(FLATTEN(x))", ""},
+      {"spark", "SELECT * FROM IDENTIFIER('s' || '.a')", "?"},
+      {"duckdb", "SELECT * FROM query('FROM s.a')", "?"},
+      {"clickhouse", "SELECT * FROM merge('s', '^a')", "?"},
+      // A CTE's first operand cannot read that CTE, and engines differ on the other two rules.
+      {"duckdb", "WITH RECURSIVE a AS (FROM a UNION ALL FROM a) FROM a", "a"},
+      {"tsql", "WITH a AS (SELECT 1 AS n UNION ALL SELECT n FROM a) SELECT * FROM a", ""},
+      {"postgres", "WITH a AS (SELECT 1 AS n UNION ALL SELECT n FROM a) SELECT * FROM a", "a"},
+      {"sqlite", "WITH a AS (SELECT * FROM b), b AS (SELECT 1) SELECT * FROM a", ""},
+      {"duckdb", "WITH RECURSIVE a AS (FROM b), b AS (SELECT 1) FROM a", "b"},
+  };
+  for (const auto& [engine, query, expected] : cases) {
+    const std::string text = query;
+    CAPTURE(text);
+    CHECK(reads(engine, text) == expected);
+  }
+}
+
 TEST_CASE("parents come first, and otherwise the order is kept") {
   const auto models = models_of(
       {{"s.c", "lake.s.B, s.c"}, {"s.x, depends_on (s.z)", "a"}, {"s.b", "s.a"}, {"s.a", "raw.a"}, {"s.z", "z"}});

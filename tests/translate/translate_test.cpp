@@ -172,6 +172,20 @@ TEST_CASE("a name that is an alias and a column keeps its meaning, or the doubt 
   CHECK(refusal("SELECT a AS b, b AS a FROM t", "clickhouse", "duckdb").find("depends on itself") != std::string::npos);
 }
 
+TEST_CASE("GROUP BY ALL leaves out the source's aggregates, and no other calls") {
+  CHECK(*translated("SELECT k, bit_or(x) FROM t GROUP BY ALL", "duckdb", "postgres") ==
+        "SELECT k, bit_or(x) FROM t GROUP BY k");
+  CHECK(*translated("SELECT total(k), count(*) FROM t GROUP BY ALL", "duckdb", "postgres") ==
+        "SELECT total(k), COUNT(*) FROM t GROUP BY 1");
+}
+
+TEST_CASE("a table keeps its meaning, however it is named") {
+  CHECK(*translated("SELECT t.a FROM IDENTIFIER('s.t')", "snowflake", "duckdb") == "SELECT t.a FROM s.t");
+  CHECK(*translated("SELECT a FROM t (NOLOCK) w, u x (NOLOCK)", "tsql", "duckdb") == "SELECT a FROM t AS w, u AS x");
+  CHECK(*translated("WITH RECURSIVE a AS (FROM b), b AS (SELECT 1) FROM a, b", "duckdb", "postgres") ==
+        "WITH RECURSIVE a AS (SELECT * FROM b), _t1 AS (SELECT 1) SELECT * FROM a, _t1 AS b");
+}
+
 TEST_CASE("BigQuery's set operations by name keep the columns that they say") {
   const ScratchDatabase database("sqlite");
   const auto rows = [&](std::string_view operation) {
@@ -188,7 +202,7 @@ TEST_CASE("grouping sets are refused where a block for each set could mean somet
   const auto why = [](std::string_view items, std::string_view keys) {
     return refusal(fmt::format("SELECT {} FROM t GROUP BY {}", items, keys), "duckdb", "sqlite");
   };
-  CHECK(why("product(a)", "ROLLUP (a)").ends_with("this function is not known, and may be an aggregate"));
+  CHECK(why("mine(a)", "ROLLUP (a)").ends_with("this function is not known, and may be an aggregate"));
   CHECK(why("b", "ROLLUP (a)").ends_with("neither a key nor inside a known aggregate"));
   CHECK(why("(SELECT max(x) FROM u WHERE x < a)", "ROLLUP (a)").ends_with("this subquery may read a key"));
   CHECK(why("sum(random())", "ROLLUP (a)").ends_with("computed again for each set"));

@@ -29,8 +29,8 @@ class Catalog {
   /// Replaces a table of the same name.
   void add(CatalogTable table);
 
-  /// The table that `name` refers to: the one with that very name, else the only one whose name agrees with it in all
-  /// the parts that both have. Null if there is none, or more than one.
+  /// The table that `name` refers to: the one with that very name, else, of those that agree with it in all
+  /// the parts that both have, the one that shares the most. Null if there is none, or more than one.
   const CatalogTable* find(Path name, const Dialect& dialect) const;
 
   /// In no particular order.

@@ -9,6 +9,8 @@ namespace sqlrewrite {
 std::vector<Ref> tables_read(Ref statement, const Dialect& dialect);
 /// Those of a model's query and of the statements before it, and its `depends_on`.
 std::vector<Ref> tables_read(const Model& model);
+/// Whether its query also reads a table that it does not name, as with `IDENTIFIER($name)`. That may be any table.
+bool reads_unknown_table(const Model& model);
 
 /// Models are known by their index in the list, which must outlive the graph. Reading itself is no dependency.
 class ModelGraph {

@@ -1,0 +1,51 @@
+#include "infer/aggregates.hpp"
+
+#include <sqlrewrite/build.hpp>
+#include <sqlrewrite/tree.hpp>
+
+#include <algorithm>
+
+#include "infer/type_rules.hpp"
+
+namespace sqlrewrite {
+namespace detail {
+
+constexpr std::string_view standard_aggregates =
+    "any_value approx_count_distinct array_agg avg bit_and bit_or bit_xor bool_and bool_or corr count count_if "
+    "covar_pop covar_samp every grouping grouping_id listagg max max_by median min min_by mode percentile_cont "
+    "percentile_disc regr_* stddev stddev_pop stddev_samp string_agg sum var_pop var_samp variance";
+
+bool is_window_call(Ref node) { return is<Call>(node) && as<Call>(node)->over != nullptr; }
+
+bool combines_rows(Ref node, const Dialect& dialect) {
+  const auto* call = as<Call>(node);
+  if (call == nullptr || call->over != nullptr) return false;
+  return call->distinct || call->filter != nullptr || !call->within_group.empty() || is_aggregate(node, dialect);
+}
+
+bool has_aggregate(Ref expression, const Dialect& dialect) {
+  bool found = false;
+  walk(expression, [&](Ref node) { return !(found = found || combines_rows(node, dialect)) && !is_query(node); });
+  return found;
+}
+
+bool is_grouped(const Select& select, const Dialect& dialect) {
+  return !select.group_by.empty() || select.having != nullptr ||
+         std::ranges::any_of(select.items, [&](Ref item) { return has_aggregate(item, dialect); });
+}
+
+}  // namespace detail
+
+bool is_aggregate(Ref node, const Dialect& dialect) {
+  const auto* call = as<Call>(node);
+  if (call == nullptr || call->name.empty()) return false;
+  const std::string_view name = call->name.back().text;
+  // With several arguments these two are scalar functions on SQLite.
+  if (call->arguments.size() > 1 && detail::has_word("min max", name) &&
+      dialect.typing().functions.of("greatest").empty()) {
+    return false;
+  }
+  return detail::has_word(detail::standard_aggregates, name) || detail::has_word(dialect.typing().aggregates, name);
+}
+
+}  // namespace sqlrewrite
