@@ -52,7 +52,7 @@ find_library(PG_QUERY_LIBRARY pg_query REQUIRED)
 target_link_libraries(syntax_tests PRIVATE ${PG_QUERY_LIBRARY})
 
 # The programs of docs/library.md, which see the library as its users do.
-foreach(example rewrite history plan)
+foreach(example rewrite names history plan)
   add_executable(example_${example} library/examples/${example}.cpp)
   target_link_libraries(example_${example} PRIVATE sqlrewrite::sqlrewrite)
   add_dependencies(library_tests example_${example})

@@ -2,37 +2,23 @@
 #pragma once
 
 #include <sqlrewrite/infer.hpp>
+#include <sqlrewrite/scope.hpp>
 
-#include "facts/scoping.hpp"
+#include "infer/select_aliases.hpp"
 
 namespace sqlrewrite::detail {
 
-/// One column that a star stands for.
-struct StarColumn {
-  /// The alias or table name to qualify it with. Empty if its source has none, or if USING merges it in a full join.
-  Name qualifier;
-  OwnedName name;
-};
-
-/// The columns that the FROM of a Select provides, as `*` would list them.
-struct SelectInputs {
-  std::vector<StarColumn> columns;
-  bool complete = true;
-};
-
 /// What is known of the nodes of one statement. Valid as long as its tree is.
-struct Annotations {
+struct Annotations : ResolvedNames {
   /// Of expressions. One that is missing is Unknown.
   std::unordered_map<Ref, DataType> types;
   /// Of each Star in a select list whose columns are all known and named: those, before its own EXCLUDE, REPLACE and
   /// RENAME.
-  std::unordered_map<Ref, std::vector<StarColumn>> stars;
-  /// Of each Select and TableOperator.
-  std::unordered_map<Ref, SelectInputs> inputs;
-  /// Of each Column that is certain to mean an alias of its select list, and no source's column: that Alias.
-  std::unordered_map<Ref, Ref> aliases;
-  /// Of each query node whose columns are all known: those.
-  std::unordered_map<Ref, std::vector<TypedColumn>> queries;
+  std::unordered_map<Ref, std::vector<ScopeColumn>> stars;
+  /// Of each Select that has any.
+  std::unordered_map<Ref, SelectAliases> aliases;
+  /// The Sources that read those before them: a subquery, or a path that is an array in one of them.
+  std::unordered_set<Ref> lateral;
 
   const DataType& type_of(Ref expression) const;
 };
@@ -43,7 +29,13 @@ Name implicit_name(Ref item);
 /// What the engine calls a column of VALUES; empty if it gives no name.
 std::string values_column(const Scoping& scoping, std::size_t index);
 
+/// Few passes need both `types` and `referents` with `aliases` and `lateral`, and each costs an entry for most nodes.
+enum class Notes : std::uint8_t { Types, Names };
+
 /// For a query, an expression, or any statement that holds them.
-Annotations annotate(Ref statement, const Dialect& dialect, const Catalog& catalog = {});
+Annotations annotate(Ref statement, const Dialect& dialect, const Catalog& catalog = {}, Notes notes = Notes::Types);
+
+/// As `rewrite`, but `change` also gets the node as it was, which is what annotations know it by.
+Ref rewrite_annotated(Arena& arena, Ref tree, const std::function<Ref(Ref original, Ref node)>& change);
 
 }  // namespace sqlrewrite::detail

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "infer/aggregates.hpp"
 #include "infer/resolver.hpp"
 #include "text.hpp"
 
@@ -130,7 +131,7 @@ const Diagnostic* Resolver::explain(Span span, std::string message, std::string 
 }
 
 void Resolver::note(Ref node, const Value& value) {
-  if (annotations_ == nullptr) return;
+  if (annotations_ == nullptr || notes_ != Notes::Types) return;
   // A node that is shared between places may mean something else in each.
   const auto [entry, added] = annotations_->types.try_emplace(node, *value.type);
   if (!added && entry->second != *value.type) entry->second = {};
@@ -148,7 +149,7 @@ void Resolver::visit_children(Ref node, Scope& scope) {
 }
 
 Value Resolver::evaluate(Ref node, Scope& scope) {
-  if (is<Column>(node)) return column(node, scope);
+  if (const auto* named = as<Column>(node)) return column(node, named->path, scope);
   if (const auto* literal = as<Literal>(node)) return rules_.literal(*literal);
   if (is<Binary>(node)) return chain(node, scope);
   if (is<Call>(node)) return call(node, scope);
@@ -162,7 +163,12 @@ Value Resolver::evaluate(Ref node, Scope& scope) {
     return cast->safe && !type.type->nullable ? Value{} : rules_.adjust("<cast>", type);
   }
   if (is<Is, Between, In, Like>(node)) {
-    visit_children(node, scope);
+    for_each_child(node, [&](Ref child) {
+      // The `t` of `x IN t` is a table only if no column or alias has that name.
+      const Lookup lookup = is<Table>(child) ? look_up(as<Table>(child)->path, scope) : Lookup{};
+      lookup.attribute != nullptr || lookup.alias ? column(child, as<Table>(child)->path, scope)
+                                                  : expression(child, scope);
+    });
     return rules_.call("<predicate>", {});
   }
   return compound(node, scope);
@@ -226,8 +232,10 @@ Value Resolver::compound(Ref node, Scope& scope) {
   }
   if (is<Table>(node)) read_all(table(node));
   if (is<Type, ColumnDef, Table>(node)) return {};
-  if (const auto* window = as<Window>(node); window != nullptr && !window->base.empty())
-    read_window(window->base, scope);
+  if (is<Window>(node)) {
+    window(node, scope);
+    return {};
+  }
   if (const auto* clause = as<Clause>(node); clause != nullptr && clause->parts.size() == 1) {
     const Ref only = clause->parts.front();
     if (is_call(only, "convert") || is_call(only, "try_convert")) return expression(only, scope);
@@ -254,21 +262,34 @@ Value Resolver::compound(Ref node, Scope& scope) {
   const bool calls_object = is<Postfix>(node) && starts_with(as<Postfix>(node)->clause, "!");
   const int quiet = is<Clause, Macro>(node) || calls_object ? 1 : 0;
   quiet_ += quiet;
+  const bool in_lambda = std::exchange(scope.at.in_lambda, scope.at.in_lambda || locals_.size() > locals);
   if (comprehension != nullptr) {
     expression(comprehension->element, scope);
     expression(comprehension->condition, scope);
   } else {
     visit_children(node, scope);
   }
+  scope.at.in_lambda = in_lambda;
   quiet_ -= quiet;
   locals_.resize(locals);
   return {};
 }
 
+void Resolver::window(Ref node, Scope& scope) {
+  if (!as<Window>(node)->base.empty()) read_window(as<Window>(node)->base, scope);
+  const Position outside = scope.at;
+  scope.at.in_window = true;
+  for_each_child(node, [&](Ref child) {
+    scope.at.is_key = is_bare_key(child);
+    expression(child, scope);
+  });
+  scope.at = outside;
+}
+
 void Resolver::read_window(const Name& name, Scope& scope) {
   const Key key = folded_key(name.text);
   if (scope.windows.empty() && scope.select != nullptr) {
-    for (const Ref node : scope.select->windows) {
+    for (const Ref node : as<Select>(scope.select)->windows) {
       if (const auto* named = as<NamedWindow>(node))
         scope.windows.emplace(folded_key(named->name.text), Scope::Windowing{named, {}});
     }
@@ -280,8 +301,10 @@ void Resolver::read_window(const Name& name, Scope& scope) {
     constexpr int longest_chain = 100;
     if (!origin) {
       origin.emplace();
+      const Position outside = std::exchange(scope.at, {.part = Part::Item, .aliases_before = 0});
       if (++window_depth_ < longest_chain) origin = compute(definition->window, scope).origin;
       --window_depth_;
+      scope.at = outside;
       origin->cause = nullptr;
     }
     inputs_.push_back(*origin);
@@ -350,14 +373,17 @@ std::vector<Value> Resolver::arguments(const Call& called, Scope& scope) {
       continue;
     }
     const auto* word = takes_words ? as<Column>(argument) : nullptr;
-    if (word != nullptr && word->path.size() == 1 && has_word(bare_date_words, word->path.front().text) &&
-        look_up(word->path, scope).found() == nullptr) {
+    const bool may_be_part =
+        word != nullptr && word->path.size() == 1 && has_word(bare_date_words, word->path.front().text);
+    if (may_be_part && look_up(word->path, scope).found() == nullptr) {
       const Key key = folded_key(word->path.front().text);
       inputs_.push_back({key, key});
       values.push_back({.constant = Constant::Word, .text = word->path.front().text});
       continue;
     }
+    quiet_ += may_be_part ? 1 : 0;
     values.push_back(expression(argument, scope));
+    quiet_ -= may_be_part ? 1 : 0;
   }
   return values;
 }
@@ -370,10 +396,13 @@ Value Resolver::call(Ref node, Scope& scope) {
   if (!built_in) {
     // `x.lower()` is a call on `x` on some engines.
     ++quiet_;
-    column(scratch_.make(Column{called.name.first(called.name.size() - 1)}), scope);
+    evaluate(scratch_.make(Column{called.name.first(called.name.size() - 1)}), scope);
     inputs_.back().lineage = Lineage::none;
     --quiet_;
   }
+  const Position outside = scope.at;
+  scope.at.in_window |= called.over != nullptr;
+  scope.at.in_aggregate |= !scope.aliases.all.empty() && combines_rows(node, dialect_);
   quiet_ += matches_columns ? 1 : 0;
   std::vector<Value> values = arguments(called, scope);
   quiet_ -= matches_columns ? 1 : 0;
@@ -392,6 +421,7 @@ Value Resolver::call(Ref node, Scope& scope) {
     for (const Ref part : list) expression(part, scope);
   }
   for (const Ref part : {called.filter, called.over, called.parameters}) expression(part, scope);
+  scope.at = outside;
 
   if (name == "convert" || name == "try_convert") {
     const auto type = std::find_if(called.arguments.begin(), called.arguments.end(), is<Type>);

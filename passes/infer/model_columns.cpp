@@ -276,9 +276,9 @@ const DataType& detail::Annotations::type_of(Ref expression) const {
   return found != types.end() ? found->second : detail::unknown_type;
 }
 
-detail::Annotations detail::annotate(Ref statement, const Dialect& dialect, const Catalog& catalog) {
+detail::Annotations detail::annotate(Ref statement, const Dialect& dialect, const Catalog& catalog, Notes notes) {
   detail::Annotations annotations;
-  detail::Resolver(dialect, detail::finder_of(catalog, dialect), nullptr, &annotations).annotate(statement);
+  detail::Resolver(dialect, detail::finder_of(catalog, dialect), nullptr, &annotations, notes).annotate(statement);
   return annotations;
 }
 

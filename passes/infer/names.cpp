@@ -17,9 +17,6 @@ constexpr std::size_t most_errors = 20;
 
 constexpr std::size_t long_from = 32;
 
-/// Words that some engine reads as a value, though the grammar cannot tell them from a column.
-constexpr std::string_view niladic_words = "current_* localtime* session_user sysdate system_user user default";
-
 std::string spelt(Path path) { return dotted(TableName(path.begin(), path.end())); }
 
 }  // namespace
@@ -46,49 +43,38 @@ std::string values_column(const Scoping& scoping, std::size_t index) {
   return fmt::format("{}{}", first.substr(0, first.size() - 1), static_cast<std::size_t>(first.back() - '0') + index);
 }
 
-Value Resolver::column(Ref node, Scope& scope) {
-  const Path path = as<Column>(node)->path;
+bool is_niladic(Path name) {
+  return name.size() == 1 && !name[0].quoted &&
+         has_word("current_* localtime* session_user sysdate system_user user default", name[0].text);
+}
+
+bool is_bare_key(Ref key) {
+  const auto* column = as<Column>(without_parens(is<Order>(key) ? as<Order>(key)->key : key));
+  return column != nullptr && column->path.size() == 1;
+}
+
+Value Resolver::column(Ref node, Path path, Scope& scope) {
   const auto is_local = [&](const Name& local) { return dialect_.same_name(local, path.front()); };
-  const bool local = std::any_of(locals_.begin(), locals_.end(), is_local);
-  const Lookup lookup = local ? Lookup{} : look_up(path, scope);
+  const bool local =
+      std::ranges::any_of(locals_, is_local) && (scope.at.in_lambda || !scope.aliases.defines(path.front()));
+  const Lookup lookup = local ? Lookup{.referent = {Referent::Kind::Other}} : look_up(path, scope);
+  if (notes_names()) note_column(node, path, lookup, scope);
   const Attribute* found = lookup.found();
   Origin origin = found != nullptr ? found->origin : Origin{};
   Value value = found != nullptr ? Value{found->value.type} : Value{};
-  if (lookup.is_alias) value = found->value;
-  for (const Name& name : path.subspan(found != nullptr ? lookup.length : 0)) {
+  if (found != nullptr && lookup.referent.kind == Referent::Kind::Item) value = found->value;
+  for (const Name& name : path.subspan(found != nullptr ? lookup.referent.length : 0)) {
     value = field(value, name, node->span);
     origin.type_key = is_storable(*value.type) ? type_key(*value.type) : mix(origin.type_key, folded_key(name.text));
     origin.definition = mix(origin.definition, folded_key(name.text));
   }
-  if (lookup.is_alias && annotations_ != nullptr && path.size() == 1 && is<Alias>(found->item)) {
-    annotations_->aliases[node] = found->item;
-  }
-  // `SELECT a.id ... GROUP BY id` means the selected one.
-  const bool selected =
-      lookup.ambiguous && scope.aliases != Aliases::None && scope.outputs->find(path.front(), dialect_) != nullptr;
-  if (lookup.ambiguous && !selected && !scoping_.aliases_anywhere() && !is_other_alias(path.front(), scope)) {
+  if (lookup.ambiguous && !scoping_.aliases_anywhere() && !scope.aliases.defines(path.front(), scope.at.item)) {
     report(node->span, fmt::format("column '{}' is in more than one source", path.front().text),
            "qualify it with the name of its table");
   }
-  if (found == nullptr && !local && path.size() == 1 && !path.front().quoted &&
-      has_word(niladic_words, path.front().text)) {
-    value = rules_.call(lower(path.front().text), {});
-  }
+  if (found == nullptr && !local && is_niladic(path)) value = rules_.call(lower(path.front().text), {});
   if (found == nullptr && !local && !value.known()) {
-    const Scope* level = &scope;
-    while (level->sources.empty() && level->outer != nullptr) level = level->outer;
-    std::span<const Binding> sources = level->sources;
-    Path missing = path;
-    for (level = &scope; level != nullptr && missing.size() > 1; level = level->outer) {
-      if (const Binding* binding = find_binding(path.first(path.size() - 1), *level)) {
-        sources = {binding, 1};
-        missing = path.last(1);
-      }
-    }
-    // A dotted name may be one column's on ClickHouse, and `f.jsonb` is a cast of a function's result on PostgreSQL.
-    const bool of_function = path.size() > missing.size() && sources.front().is_function;
-    if (!of_function && !(missing.size() > 1 && scoping_.aliases_anywhere()))
-      report_missing(node->span, missing, sources);
+    report_unresolved(node, path, scope);
     origin.cause = explain(node->span, fmt::format("the type of '{}' is not known", spelt(path)),
                            "CAST it to the type that it should have");
   }
@@ -97,20 +83,39 @@ Value Resolver::column(Ref node, Scope& scope) {
   return value;
 }
 
+void Resolver::report_unresolved(Ref node, Path path, const Scope& scope) {
+  const Scope* level = &scope;
+  while (level->sources.empty() && level->outer != nullptr) level = level->outer;
+  std::span<const Binding> sources = level->sources;
+  Path missing = path;
+  for (level = &scope; level != nullptr && missing.size() > 1; level = level->outer) {
+    if (const Binding* binding = find_binding(path.first(path.size() - 1), *level)) {
+      sources = {binding, 1};
+      missing = path.last(1);
+    }
+  }
+  // A dotted name may be one column's on ClickHouse, and `f.jsonb` is a cast of a function's result on PostgreSQL.
+  const bool of_function = path.size() > missing.size() && sources.front().is_function;
+  if (!of_function && !(missing.size() > 1 && scoping_.aliases_anywhere()))
+    report_missing(node->span, missing, sources);
+}
+
 Resolver::Lookup Resolver::look_up(Path path, Scope& scope) {
   Lookup lookup = look_up_qualified(path, scope);
   if (lookup.found() != nullptr) return lookup;
-  const bool names_a_source = lookup.length > 1;
+  const bool names_a_source = lookup.referent.length > 1;
   lookup = look_up_bare(path.front(), scope);
   // `t.x` with a known `t` that lacks `x` is broken, whatever unknown sources stand beside it.
   if (names_a_source && lookup.attribute == nullptr) return {};
   if (lookup.attribute != nullptr || path.size() > 1) return lookup;
-  Lookup row = whole_row(path.front(), scope);
-  if (!row.uncertain) return lookup;
-  if (lookup.uncertain && row.uncertain->value.known()) row.uncertain->value = {};
-  if (lookup.uncertain)
-    row.uncertain->origin.type_key = mix(row.uncertain->origin.type_key, lookup.uncertain->origin.type_key);
-  return row;
+  const std::optional<Attribute> row = whole_row(path.front(), scope);
+  if (!row) return lookup;
+  if (!lookup.uncertain) return {.uncertain = row, .referent = {Referent::Kind::Other}};
+  const Key key = mix(row->origin.type_key, lookup.uncertain->origin.type_key);
+  lookup.uncertain = Attribute{row->name, {}, row->origin};
+  lookup.uncertain->origin.type_key = key;
+  lookup.in_doubt = true;
+  return lookup;
 }
 
 const Resolver::Binding* Resolver::find_binding(Path qualifier, const Scope& scope) const {
@@ -147,12 +152,15 @@ const Resolver::Binding* Resolver::find_binding(Path qualifier, const Scope& sco
 
 Resolver::Lookup Resolver::look_up_qualified(Path path, Scope& scope) {
   Lookup lookup;
-  for (const Scope* level = &scope; level != nullptr; level = level->outer) {
+  for (Scope* level = &scope; level != nullptr; level = level->outer) {
     for (std::size_t parts = 1; parts < path.size() && parts <= 3; ++parts) {
       const Binding* binding = find_binding(path.first(parts), *level);
       if (binding == nullptr) continue;
-      lookup.length = parts + 1;
-      lookup.attribute = binding->relation->find(path[parts], dialect_);
+      lookup = {binding->relation->find(path[parts], dialect_),
+                {},
+                {Referent::Kind::Column, {}, {}, parts + 1},
+                level,
+                binding};
       if (lookup.attribute == nullptr) lookup.uncertain = unlisted(path[parts], {binding, 1});
       if (lookup.found() != nullptr) return lookup;
     }
@@ -161,66 +169,80 @@ Resolver::Lookup Resolver::look_up_qualified(Path path, Scope& scope) {
 }
 
 Resolver::Lookup Resolver::in_sources(const Name& name, std::span<const Binding> sources, const Scope& scope) {
+  Lookup lookup{.referent = {Referent::Kind::Column}};
   for (const Attribute& merged : scope.merged) {
-    if (dialect_.same_name(merged.name, name)) return {&merged};
+    if (dialect_.same_name(merged.name, name)) return {&merged, {}, lookup.referent};
   }
-  Lookup lookup;
   for (const Binding& binding : sources) {
     const Attribute* found = binding.relation->find(name, dialect_);
     if (found == nullptr) continue;
     // The alias of UNNEST hides a column of its name.
-    const bool is_element = is<Call>(found->item) && binding.alias == found->name;
-    if (is_element) return {found};
+    if (is<Call>(found->item) && binding.alias == found->name) return {found, {}, {Referent::Kind::Other}};
     lookup.ambiguous = lookup.attribute != nullptr;
-    if (lookup.attribute == nullptr) lookup.attribute = found;
+    if (lookup.ambiguous) continue;
+    lookup.attribute = found;
+    lookup.source = &binding;
   }
-  if (lookup.attribute == nullptr) lookup.uncertain = unlisted(name, sources);
+  if (lookup.attribute != nullptr) return lookup;
+  lookup.uncertain = unlisted(name, sources);
+  for (const Binding& binding : sources) {
+    if (binding.relation->complete() && !binding.relation->lenient) continue;
+    lookup.in_doubt = lookup.source != nullptr || lookup.in_doubt;
+    lookup.source = lookup.in_doubt ? nullptr : &binding;
+  }
   return lookup;
 }
 
 Resolver::Lookup Resolver::look_up_bare(const Name& name, Scope& scope) {
   // Once a source may have it, whatever is found further out is only a candidate.
-  std::optional<Attribute> possible;
-  const auto settle = [&](Lookup lookup) {
-    if (!possible) return lookup;
-    possible->origin.type_key = mix(possible->origin.type_key, lookup.found()->origin.type_key);
-    return Lookup{.uncertain = possible};
-  };
+  Lookup possible;
   for (Scope* level = &scope; level != nullptr; level = level->outer) {
-    const Attribute* alias = level->aliases != Aliases::None ? level->outputs->find(name, dialect_) : nullptr;
-    if (alias != nullptr && level->aliases == Aliases::BeforeSources)
-      return settle({.attribute = alias, .is_alias = true});
-    const Attribute later{name, {}, {folded_key(name.text), folded_key(name.text)}};
-    if (scoping_.aliases_anywhere() && is_other_alias(name, *level)) return settle({.uncertain = later});
-    const Lookup lookup = in_sources(name, level->sources, *level);
-    if (lookup.attribute != nullptr) return settle(lookup);
-    if (lookup.uncertain) possible = settle(lookup).uncertain;
-    if (alias != nullptr) return settle({.attribute = alias, .is_alias = true});
-    if (!possible && level->aliases != Aliases::None && is_other_alias(name, *level)) return {.uncertain = later};
-  }
-  return {.uncertain = possible};
-}
-
-bool Resolver::is_other_alias(const Name& name, Scope& scope) {
-  if (scope.select == nullptr) return false;
-  if (!scope.alias_names) {
-    Relation& names = scope.alias_names.emplace();
-    const auto collect = [&](Ref node) {
-      if (const auto* alias = as<Alias>(node)) names.add({.name = alias->name, .item = node});
-      return scoping_.aliases_anywhere() && !is<Subquery>(node);
+    const auto settle = [&](Lookup lookup) {
+      lookup.level = level;
+      if (!possible.uncertain) return lookup;
+      possible.uncertain->origin.type_key = mix(possible.uncertain->origin.type_key, lookup.found()->origin.type_key);
+      if (possible.level == level) possible.alias = lookup.alias;
+      possible.in_doubt = true;
+      return possible;
     };
-    const Select& body = *scope.select;
-    for (const Refs list : {body.items, body.group_by, Refs(&body.where, 1), Refs(&body.having, 1)}) {
-      for (const Ref part : list) {
-        if (part != nullptr) walk(part, collect);
-      }
-    }
+    const Position& at = level->at;
+    const SelectAliases& aliases = level->aliases;
+    const AliasRank rank = rank_at(scoping_, at);
+    const std::optional<std::size_t> alias = aliases.visible(name, at);
+    // An alias that is not resolved yet, or that the engine's rules may hide.
+    const auto other_alias = [&] { return Attribute{name, {}, {folded_key(name.text), folded_key(name.text)}}; };
+    const auto as_alias = [&] {
+      const DefinedAlias& defined = aliases.all[*alias];
+      const Referent item{Referent::Kind::Item, defined.node};
+      return settle(defined.value ? Lookup{.attribute = &*defined.value, .referent = item, .alias = alias}
+                                  : Lookup{.uncertain = other_alias(), .referent = item, .alias = alias});
+    };
+    // The ranks say what an engine is sure to take. That is no proof that it refuses the rest.
+    const bool is_lenient =
+        level->select != nullptr &&
+        (rank != AliasRank::Hidden || at.part > Part::Where || (at.part == Part::Item && at.item == nullptr) ||
+         (at.part == Part::Join && scoping_.aliases.where != AliasRank::Hidden));
+    const auto output = [&] { return is_lenient ? level->outputs->find(name, dialect_) : nullptr; };
+    const auto as_output = [&] { return settle({output(), {}, {Referent::Kind::Item, output()->item}}); };
+
+    if (at.is_key_of(Part::Order) && output() != nullptr) return as_output();
+    if (alias && aliases.comes_first(name, at, rank)) return as_alias();
+    const bool is_defined = aliases.defines(name, at.item);
+    if (scoping_.aliases_anywhere() && is_defined && aliases.called(name).empty())
+      return settle({.uncertain = other_alias(), .referent = {Referent::Kind::Other}});
+    const Lookup lookup = in_sources(name, level->sources, *level);
+    // `SELECT a.id ... GROUP BY id` means the selected one.
+    if (lookup.attribute != nullptr && !(lookup.ambiguous && (alias || output() != nullptr))) return settle(lookup);
+    if (lookup.uncertain) possible = settle(lookup);
+    if (alias) return as_alias();
+    if (possible.uncertain) continue;
+    if (output() != nullptr) return as_output();
+    if (is_defined && (is_lenient || scoping_.aliases_anywhere())) return {.uncertain = other_alias()};
   }
-  const Attribute* alias = scope.alias_names->find(name, dialect_);
-  return alias != nullptr && alias->item != scope.item;
+  return possible;
 }
 
-Resolver::Lookup Resolver::whole_row(const Name& name, Scope& scope) {
+std::optional<Attribute> Resolver::whole_row(const Name& name, Scope& scope) {
   for (const Scope* level = &scope; level != nullptr; level = level->outer) {
     const Binding* binding = find_binding({&name, 1}, *level);
     if (binding == nullptr) continue;
@@ -232,9 +254,9 @@ Resolver::Lookup Resolver::whole_row(const Name& name, Scope& scope) {
     }
     row.origin.definition = row.origin.type_key;
     if (!relation.complete()) row.origin.cause = &relation.gaps().front()->reason;
-    return {.uncertain = row};
+    return row;
   }
-  return {};
+  return std::nullopt;
 }
 
 std::optional<Attribute> Resolver::unlisted(const Name& name, std::span<const Binding> sources) {
@@ -276,8 +298,7 @@ void Resolver::report_missing(Span span, Path path, std::span<const Binding> sou
   if (quiet_ > 0 || errors_.size() >= most_errors) return;
   const Name& name = path.back();
   if (has_word(typing_.pseudo_columns, name.text) || has_word(typing_.pseudo_columns, path.front().text)) return;
-  if (name.quoted ? typing_.quoted_names_may_be_strings : has_word(niladic_words, name.text) && path.size() == 1)
-    return;
+  if (name.quoted ? typing_.quoted_names_may_be_strings : is_niladic(path)) return;
   std::vector<std::string_view> candidates;
   std::string tables;
   for (const Binding& binding : sources) {

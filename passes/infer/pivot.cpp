@@ -192,10 +192,7 @@ const Relation& Resolver::table_operator(Ref node, Scope& inner) {
   const Relation& input = row_of(inner);
   std::vector<Name> names;
   for (const Attribute& column : input.columns()) names.push_back(column.name);
-  if (annotations_ != nullptr) {
-    SelectInputs& inputs = annotations_->inputs[node] = {.complete = input.complete()};
-    for (const Name& name : names) inputs.columns.push_back({{}, name});
-  }
+  note_scope(node, inner);
   const Quoter sql(scratch_, dialect_);
   const std::optional<Pivot> pivot = input.complete() ? read_pivot(sql, clause, names) : std::nullopt;
   const std::optional<Unpivot> unpivot = input.complete() ? read_unpivot(sql, clause, names) : std::nullopt;

@@ -99,13 +99,14 @@ Key contents_key(const Relation& relation) {
 }  // namespace
 
 Resolver::Resolver(const Dialect& dialect, TableFinder finder, std::shared_ptr<const SourceFile> file,
-                   Annotations* annotations)
+                   Annotations* annotations, Notes notes)
     : dialect_(dialect),
       typing_(dialect.typing()),
       scoping_(typing_.scoping),
       finder_(std::move(finder)),
       file_(std::move(file)),
       annotations_(annotations),
+      notes_(notes),
       ctes_(dialect),
       rules_(dialect) {}
 
@@ -140,43 +141,30 @@ InferredColumns Resolver::infer(Ref node, bool engine_names) {
 
 void Resolver::annotate(Ref statement) {
   Scope scope;
-  if (is_query(statement)) {
+  if (is_query(statement) || starts_with(statement, "TABLE")) {
     query(statement, nullptr);
   } else {
     expression(statement, scope);
   }
+  annotations_->errors = std::move(errors_);
+  annotations_->implied = implied_;
 }
 
 const Relation& Resolver::query(Ref node, Scope* outer, CommonTable* defining) {
-  const Relation* relation = nullptr;
-  if (is<Select>(node)) {
-    relation = &select(node, outer, {});
-  } else if (is<Query>(node)) {
-    relation = &wrapped(node, outer, defining);
-  } else if (is<SetOperation>(node)) {
-    relation = &set_operation(node, outer, defining);
-  } else if (const auto* rows = as<Values>(node)) {
-    relation = &values(*rows, outer);
-  } else if (const auto* subquery = as<Subquery>(node)) {
-    relation = &query(subquery->query, outer, defining);
-  } else if (starts_with(node, "TABLE") && is<Table>(as<Clause>(node)->parts.back())) {
+  if (is<Select>(node)) return select(node, outer);
+  if (is<Query>(node)) return wrapped(node, outer, defining);
+  if (is<SetOperation>(node)) return set_operation(node, outer, defining);
+  if (const auto* rows = as<Values>(node)) return values(*rows, outer);
+  if (const auto* subquery = as<Subquery>(node)) return query(subquery->query, outer, defining);
+  if (starts_with(node, "TABLE") && is<Table>(as<Clause>(node)->parts.back())) {
     const Select all{scratch_.list({scratch_.make(Star{}, node->span)}), as<Clause>(node)->parts.last(1)};
-    relation = &select(scratch_.make(all, node->span), outer, {});
-  } else {
-    Scope scope{.outer = outer};
-    const std::size_t mark = inputs_.size();
-    ++quiet_;
-    if (!is<Clause>(node)) expression(node, scope);
-    --quiet_;
-    inputs_.resize(mark);
-    relation = &unresolved(node, "this kind of query");
+    return select(scratch_.make(all, node->span), outer);
   }
-  if (annotations_ != nullptr && relation->complete()) {
-    std::vector<TypedColumn> columns;
-    for (const Attribute& column : relation->columns()) columns.push_back({column.name, *column.value.type});
-    annotations_->queries[node] = std::move(columns);
-  }
-  return *relation;
+  Scope scope{.outer = outer};
+  ++quiet_;
+  check(node, scope);
+  --quiet_;
+  return unresolved(node, "this kind of query");
 }
 
 const Relation& Resolver::wrapped(Ref node, Scope* outer, CommonTable* defining) {
@@ -189,7 +177,7 @@ const Relation& Resolver::wrapped(Ref node, Scope* outer, CommonTable* defining)
   const Relation* body = nullptr;
   const auto resolve_body = [&] {
     const bool is_block = is<Select>(wrapper.body);
-    body = is_block ? &select(wrapper.body, &scope, wrapper.order_by) : &query(wrapper.body, &scope, defining);
+    body = is_block ? &select(wrapper.body, &scope, wrapper) : &query(wrapper.body, &scope, defining);
     // Engines differ on what else may be named here.
     if (!is_block) scope.sources.push_back({.relation = body});
     ++quiet_;
@@ -214,50 +202,68 @@ void Resolver::define_cte(Ref node, Scope& scope) {
   for (const Diagnostic& error : std::exchange(entry.errors, {})) report(error.span, error.message, error.hint);
 }
 
-const Relation& Resolver::select(Ref node, Scope* outer, Refs order_by) {
+const Relation& Resolver::select(Ref node, Scope* outer, const Query& wrapper) {
   const Select& body = *as<Select>(node);
   Relation& outputs = new_relation();
-  Scope scope{.outer = outer, .select = &body, .outputs = &outputs};
-  const Aliases lateral = scoping_.aliases_anywhere() ? Aliases::BeforeSources : Aliases::AfterSources;
-  const Aliases in_where = scoping_.aliases.where != AliasRank::Hidden ? lateral : Aliases::None;
-
-  scope.aliases = in_where;
+  Scope scope{.outer = outer,
+              .select = node,
+              .outputs = &outputs,
+              .at = {Part::Join},
+              .aliases = {body, wrapper.with, dialect_}};
   for (const Ref item : body.from) from_item(item, scope);
-  if (annotations_ != nullptr) {
-    SelectInputs inputs;
-    for (const Visible& column : scope.visible) inputs.columns.push_back({column.qualifier, column.attribute->name});
-    for (const Binding& binding : scope.sources) inputs.complete &= binding.relation->complete();
-    annotations_->inputs[node] = std::move(inputs);
-  }
+  note_scope(node, scope);
   // A clause that is not understood may bring names of its own.
   const int reshapes = std::all_of(body.clauses.begin(), body.clauses.end(), keeps_columns) ? 0 : 1;
   quiet_ += reshapes;
-
-  scope.aliases = scoping_.aliases.select != AliasRank::Hidden ? lateral : Aliases::None;
-  for (const Ref item : body.items) select_item(item, scope, outputs);
-  scope.item = nullptr;
-
-  scope.aliases = in_where;
-  check(body.where, scope);
-  scope.aliases = lateral;
-  for (const Refs list : {body.group_by, body.windows, body.distinct_on, body.clauses}) {
-    for (const Ref part : list) check(part, scope);
-  }
-  check(body.having, scope);
-  check(body.qualify, scope);
-  for (const Ref order : order_by) {
-    const auto* ordering = as<Order>(order);
-    scope.aliases = ordering != nullptr && is<Column>(ordering->key) ? Aliases::BeforeSources : lateral;
-    check(order, scope);
-  }
+  select_items(wrapper.with, scope, outputs);
+  scope.at = {.part = Part::Item, .aliases_before = 0};
+  for (const Ref window : body.windows) check(window, scope);
+  const auto check_in = [&](Part part, Ref condition) {
+    scope.at = {part};
+    check(condition, scope);
+  };
+  check_in(Part::Where, body.where);
+  check_keys(body.group_by, Part::GroupBy, scope);
+  for (const Ref clause : body.clauses) check_in(Part::Clause, clause);
+  check_in(Part::Having, body.having);
+  check_in(Part::Qualify, body.qualify);
+  check_keys(body.distinct_on, Part::Order, scope);
+  check_keys(wrapper.order_by, Part::Order, scope);
   quiet_ -= reshapes;
+  note_aliases(scope);
   outputs.as_struct = std::any_of(body.clauses.begin(), body.clauses.end(),
                                   [](Ref clause) { return starts_with(clause, "AS STRUCT"); });
   return unless_reshaped(outputs, body.clauses);
 }
 
+void Resolver::check_keys(Refs keys, Part part, Scope& scope) {
+  for (const Ref key : keys) {
+    scope.at = {.part = part, .in_grouping = is<Grouping>(key), .is_key = is_bare_key(key)};
+    check(key, scope);
+  }
+}
+
+void Resolver::select_items(Refs with, Scope& scope, Relation& outputs) {
+  std::size_t defined = 0;
+  for (const Ref entry : with) {
+    if (!is<Alias>(entry)) continue;
+    scope.at = {Part::Item, entry, defined};
+    // It may be meant for a subquery, and read that one's tables.
+    ++quiet_;
+    scope.aliases.all[defined++].value = compute(as<Alias>(entry)->value, scope);
+    --quiet_;
+  }
+  for (const Ref item : as<Select>(scope.select)->items) {
+    scope.at = {Part::Item, item, defined};
+    const std::size_t width = outputs.columns().size();
+    select_item(item, scope, outputs);
+    if (is<Alias>(item) && outputs.columns().size() > width)
+      scope.aliases.all[defined].value = outputs.columns().back();
+    if (is<Alias>(item)) ++defined;
+  }
+}
+
 void Resolver::select_item(Ref item, Scope& scope, Relation& outputs) {
-  scope.item = item;
   if (is<Star>(item)) return expand_star(item, scope, outputs);
   const auto* alias = as<Alias>(item);
   const Ref value = alias != nullptr ? alias->value : item;
@@ -348,7 +354,7 @@ void Resolver::expand_star(Ref node, Scope& scope, Relation& outputs) {
 
   const auto unnamed = [](const Visible& column) { return column.attribute->name.empty(); };
   if (annotations_ == nullptr || !shaped.complete() || std::any_of(columns.begin(), columns.end(), unnamed)) return;
-  std::vector<StarColumn> names;
+  std::vector<ScopeColumn> names;
   for (const Visible& column : columns) names.push_back({column.qualifier, column.attribute->name});
   annotations_->stars[node] = std::move(names);
 }
@@ -363,6 +369,7 @@ void Resolver::add_star_columns(Ref node, std::span<const Visible> columns, bool
     const Name name = column.name;
     column.item = node;
     if (const Ref entry = replace.use(qualifier, name, dialect_)) {
+      scope.at.item = entry;
       column = compute(as<Alias>(entry)->value, scope);
       column.name = name;
       column.item = entry;

@@ -1,5 +1,5 @@
 // One pass over a statement that resolves its names, and finds the type and origin of each column.
-// Its parts are in queries.cpp, sources.cpp, names.cpp and expressions.cpp.
+// Its parts are in queries.cpp, sources.cpp, pivot.cpp, names.cpp, referents.cpp and expressions.cpp.
 #pragma once
 
 #include <forward_list>
@@ -29,10 +29,16 @@ std::string dotted(const TableName& name);
 /// Of the columns that a table has but does not list. An `id` stands in for the name.
 Key table_key(Path name, const CatalogTable* table);
 
+/// Whether some engine reads the name as a value, though the grammar cannot tell it from a column.
+bool is_niladic(Path name);
+
+/// Whether a key of GROUP BY, ORDER BY or a window is one name with no qualifier.
+bool is_bare_key(Ref key);
+
 class Resolver {
  public:
   Resolver(const Dialect& dialect, TableFinder finder, std::shared_ptr<const SourceFile> file = nullptr,
-           Annotations* annotations = nullptr);
+           Annotations* annotations = nullptr, Notes notes = Notes::Types);
 
   /// With `engine_names`, a column with no alias is called what the engine calls it, where that is a plain name.
   InferredColumns infer(Ref query, bool engine_names = false);
@@ -44,12 +50,15 @@ class Resolver {
   struct Binding {
     Name alias;
     const Relation* relation = nullptr;
+    Ref node{};
     /// For messages: the table that it reads.
     Path table;
     /// What its alias means as a value, where that is not its row: the element of UNNEST.
     const DataType* element = nullptr;
     /// A name after its alias may be a function to call on it.
     bool is_function = false;
+    /// Its alias is only its function's or its input's name, which few engines take as a qualifier.
+    bool is_anonymous = false;
   };
   struct Visible {
     Name qualifier;
@@ -62,8 +71,6 @@ class Resolver {
     Diagnostics errors;
     std::size_t reads = 0;
   };
-  /// Which aliases of its select list an expression sees.
-  enum class Aliases : std::uint8_t { None, AfterSources, BeforeSources };
   struct Scope {
     Scope* outer = nullptr;
     std::vector<Binding> sources;
@@ -75,13 +82,11 @@ class Resolver {
     /// The columns of USING, latest first.
     std::forward_list<Attribute> merged;
 
-    const Select* select = nullptr;
-    /// The select list so far, and the item being resolved.
+    /// The Select, its items so far, and the place in it that is being resolved.
+    Ref select{};
     const Relation* outputs = nullptr;
-    Ref item{};
-    Aliases aliases = Aliases::None;
-    /// The names that the select list defines, found on first need.
-    std::optional<Relation> alias_names;
+    Position at;
+    SelectAliases aliases;
     /// The WINDOW clause by `folded_key`, and what each window reads; both found on first need.
     using Windowing = std::pair<const NamedWindow*, std::optional<Origin>>;
     std::unordered_multimap<Key, Windowing> windows;
@@ -90,10 +95,15 @@ class Resolver {
     /// With neither of these, the name is in no scope.
     const Attribute* attribute = nullptr;
     std::optional<Attribute> uncertain;
-    bool is_alias = false;
+    Referent referent;
+    /// Where it is found, and its source there if that is known.
+    Scope* level = nullptr;
+    const Binding* source = nullptr;
+    /// The alias of that scope that it means, unless `in_doubt`.
+    std::optional<std::size_t> alias;
+    /// It may be here or in some other place.
+    bool in_doubt = false;
     bool ambiguous = false;
-    /// How many parts of the path name the column; the rest are fields.
-    std::size_t length = 1;
 
     const Attribute* found() const { return uncertain ? &*uncertain : attribute; }
   };
@@ -102,7 +112,9 @@ class Resolver {
   const Relation& query(Ref node, Scope* outer, CommonTable* defining = nullptr);
   const Relation& wrapped(Ref node, Scope* outer, CommonTable* defining);
   void define_cte(Ref node, Scope& scope);
-  const Relation& select(Ref node, Scope* outer, Refs order_by);
+  const Relation& select(Ref node, Scope* outer, const Query& wrapper = {});
+  void select_items(Refs with, Scope& scope, Relation& outputs);
+  void check_keys(Refs keys, Part part, Scope& scope);
   void select_item(Ref item, Scope& scope, Relation& outputs);
   void expand_star(Ref node, Scope& scope, Relation& outputs);
   void add_star_columns(Ref node, std::span<const Visible> columns, bool complete, Scope& scope, Relation& outputs);
@@ -146,19 +158,28 @@ class Resolver {
   const Relation& table_operator(Ref node, Scope& inner);
 
   // names.cpp
-  Value column(Ref node, Scope& scope);
+  Value column(Ref node, Path path, Scope& scope);
+  void report_unresolved(Ref node, Path path, const Scope& scope);
   Lookup look_up(Path path, Scope& scope);
   Lookup look_up_qualified(Path path, Scope& scope);
   Lookup look_up_bare(const Name& name, Scope& scope);
   Lookup in_sources(const Name& name, std::span<const Binding> sources, const Scope& scope);
-  Lookup whole_row(const Name& name, Scope& scope);
+  std::optional<Attribute> whole_row(const Name& name, Scope& scope);
   const Binding* find_binding(Path qualifier, const Scope& scope) const;
   /// A column that these sources may have, though they do not list it; nothing if they list all.
   std::optional<Attribute> unlisted(const Name& name, std::span<const Binding> sources);
-  bool is_other_alias(const Name& name, Scope& scope);
   Value field(const Value& whole, const Name& name, Span span);
   void report_missing(Span span, Path path, std::span<const Binding> sources);
   void report(Span span, std::string message, std::string hint = {});
+
+  // referents.cpp
+  bool notes_names() const { return annotations_ != nullptr && notes_ == Notes::Names; }
+  void note_column(Ref node, Path path, const Lookup& lookup, Scope& scope);
+  void note_alias_use(Ref node, const Name& name, const Lookup& lookup, Scope& scope);
+  void note_referent(Ref node, const Referent& referent);
+  void note_scope(Ref node, const Scope& scope);
+  void note_aliases(Scope& scope);
+  Referent column_referent(const Lookup& lookup, const Scope& scope) const;
 
   // expressions.cpp
   /// An expression's value, with its origin worked out from the columns that it reads.
@@ -173,6 +194,7 @@ class Resolver {
   Value case_value(const Case& choice, Scope& scope);
   Value call(Ref node, Scope& scope);
   std::vector<Value> arguments(const Call& call, Scope& scope);
+  void window(Ref node, Scope& scope);
   Value braces(const Braces& braces, Scope& scope);
   Value subscript(const Subscript& subscript, Scope& scope);
   Value scalar_subquery(Ref node, Scope& scope);
@@ -194,6 +216,7 @@ class Resolver {
   TableFinder finder_;
   std::shared_ptr<const SourceFile> file_;
   Annotations* annotations_;
+  Notes notes_;
 
   CteScope ctes_;
   /// By their Cte, once their definition has begun.
@@ -205,7 +228,8 @@ class Resolver {
   std::forward_list<ColumnGap> gaps_;
   std::forward_list<Diagnostic> causes_;
   std::forward_list<std::string> texts_;
-  Arena scratch_;
+  const std::shared_ptr<Arena> implied_ = std::make_shared<Arena>();
+  Arena& scratch_ = *implied_;
 
   Diagnostics errors_;
   /// The columns read by the expressions being resolved.

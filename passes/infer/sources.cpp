@@ -184,29 +184,32 @@ void Resolver::bind(const Binding& binding, Scope& scope) {
 void Resolver::source(Ref node, Scope& scope) {
   const Source plain{.relation = node};
   const Source& item = is<Source>(node) ? *as<Source>(node) : plain;
-  Binding binding{.alias = item.alias};
+  Binding binding{.alias = item.alias, .node = node};
   const Ref name = named_table(item.relation);
   if (const auto* named = as<Table>(name)) {
     // On some engines `FROM t, t.items` unnests a column.
     const Binding* parent = nullptr;
-    for (const Scope* level = &scope; level != nullptr && parent == nullptr; level = level->outer) {
-      if (named->path.size() > 1) parent = find_binding(named->path.first(1), *level);
-    }
-    const bool unnests = parent != nullptr && parent->relation->find(named->path[1], dialect_) != nullptr;
+    const Scope* level = named->path.size() > 1 ? &scope : nullptr;
+    while (level != nullptr && (parent = find_binding(named->path.first(1), *level)) == nullptr) level = level->outer;
+    const bool unnests =
+        parent != nullptr &&
+        (parent->relation->find(named->path[1], dialect_) != nullptr ||
+         (scoping_.paths_start_at_tables && !named->path[0].quoted && level->at.part != Part::DerivedTable));
     if (item.alias.empty()) binding.alias = named->path.back();
     if (unnests) {
       const Ref array = scratch_.make(Column{named->path}, item.relation->span);
       const Ref unnest = scratch_.make(Call{scratch_.path({Name{"unnest"}}), scratch_.list({array})}, array->span);
       binding.relation = &table_function(unnest, scope, binding);
+      if (notes_names() && is<Source>(node)) annotations_->lateral.insert(node);
     } else {
       binding.relation = &table(name);
       binding.table = named->path;
     }
   } else if (is_query(item.relation)) {
-    const Aliases aliases = std::exchange(scope.aliases, Aliases::None);
+    const Position outside = std::exchange(scope.at, {Part::DerivedTable, node});
     const bool lateral = item.lateral || scoping_.lateral_word != LateralWord::Required;
     binding.relation = &derived(query(item.relation, lateral ? &scope : scope.outer), {});
-    scope.aliases = aliases;
+    scope.at = outside;
   } else if (hides_table(item.relation, dialect_)) {
     binding.relation = &from_any_table(item.relation, "this table, whose name is computed,");
   } else if (is<Call>(item.relation)) {
@@ -215,6 +218,7 @@ void Resolver::source(Ref node, Scope& scope) {
     Scope inner{.outer = &scope};
     from_item(operation->input, inner);
     if (item.alias.empty() && inner.sources.size() == 1) binding.alias = inner.sources.front().alias;
+    binding.is_anonymous = item.alias.empty();
     binding.relation = &table_operator(item.relation, inner);
   } else if (is<Paren>(item.relation)) {
     if (item.alias.empty() && item.columns.empty()) return from_item(item.relation, scope);
@@ -240,7 +244,9 @@ void Resolver::source(Ref node, Scope& scope) {
 }
 
 const Relation& Resolver::table(Ref node) {
-  if (const Ref cte = ctes_.find(node)) {
+  const Ref cte = ctes_.find(node);
+  note_referent(node, {cte != nullptr ? Referent::Kind::Cte : Referent::Kind::Table, cte});
+  if (cte != nullptr) {
     CommonTable& common = common_tables_[cte];
     ++common.reads;
     for (const Diagnostic& error : common.errors) report(error.span, error.message, error.hint);
@@ -310,7 +316,8 @@ const Relation& Resolver::table_function(Ref node, Scope& scope, Binding& bindin
   }
   const Name& name = function->name.back();
   const std::string lower_name = lower(name.text);
-  if (binding.alias.empty()) binding.alias = name;
+  binding.is_anonymous = binding.alias.empty();
+  if (binding.is_anonymous) binding.alias = name;
   binding.is_function = scoping_.names_items_implicitly;
 
   // The arguments of one that is not known may be tables, options or anything else.

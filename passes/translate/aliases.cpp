@@ -3,63 +3,54 @@
 //
 //     SELECT a + 1 AS b, b * 2 FROM t WHERE b > 0    becomes    SELECT a + 1 AS b, (a + 1) * 2 FROM t WHERE a + 1 > 0
 //     SELECT SUM(a) AS a FROM t WHERE a > 0          becomes    SELECT SUM(t.a) AS a FROM t WHERE t.a > 0
+#include <sqlrewrite/print.hpp>
+
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <unordered_map>
 
-#include "infer/annotations.hpp"
-#include "translate/alias_uses.hpp"
 #include "translate/steps.hpp"
 
 namespace sqlrewrite::detail::translation {
 namespace {
 
-/// The columns that each SELECT of a tree reads from, worked out only if one is asked for.
-class KnownInputs {
+constexpr std::string_view alias_hint = "qualify it with its table, or rename the alias";
+
+/// Whether the block spells the name of one of its aliases at all. Most do not, and then no names need resolving.
+bool mentions_alias(const Context& context, const QueryBlock& block, bool in_subqueries) {
+  const SelectAliases aliases(block.select, block.query.with, context.from);
+  bool found = std::ranges::any_of(block.query.with, is<Alias>);
+  if (aliases.all.empty()) return false;
+  const auto search = [&](Ref node) {
+    const Name* name = is<Table>(node) ? &as<Table>(node)->path.back() : bare_name(node);
+    found = found || (name != nullptr && aliases.defines(*name));
+    return !found && (in_subqueries || !is_query(node));
+  };
+  for_each_child(block_select(block.node), [&](Ref part) { walk(part, search); });
+  for (const Ref order : block.query.order_by) walk(bare_name(order_key(order)) != nullptr ? nullptr : order, search);
+  return found;
+}
+
+class AliasWriter {
  public:
-  KnownInputs(const Context& context, Ref tree) : context_(context), tree_(tree) {}
+  AliasWriter(Context& context, const QueryBlock& block, const SelectAliases& found)
+      : context_(context),
+        block_(block),
+        found_(found),
+        current_(block.select, block.query.with, context.from),
+        values_(found.all.size()) {}
 
-  /// By its place, since the blocks inside it may have been rewritten by now.
-  const SelectInputs& of(Ref block) {
-    if (!by_place_) {
-      by_place_.emplace();
-      for (auto& [node, inputs] : annotate(tree_, context_.from, context_.catalog).inputs) {
-        if (!is<Select>(node) || node->span.empty()) continue;
-        if (const auto [entry, is_new] = by_place_->try_emplace(node->span.begin, inputs); !is_new)
-          entry->second = unknown_;
-      }
-    }
-    const Span span = (is<Query>(block) ? as<Query>(block)->body : block)->span;
-    const auto found = by_place_->find(span.begin);
-    return found != by_place_->end() && !span.empty() ? found->second : unknown_;
-  }
-
- private:
-  const Context& context_;
-  Ref tree_;
-  SelectInputs unknown_{{}, false};
-  std::optional<std::unordered_map<std::uint32_t, SelectInputs>> by_place_;
-};
-
-class AliasResolver {
- public:
-  AliasResolver(Context& context, QueryBlock& block, KnownInputs& inputs)
-      : context_(context), block_(block), inputs_(inputs), found_(find_alias_uses(context, block)) {}
-
-  Ref resolve() {
-    if ((context_.source_scoping.aliases.where == AliasRank::First) !=
-        (context_.target_scoping.aliases.where == AliasRank::First))
-      std::ranges::for_each(found_.in_subqueries, [&](const InnerUse& use) { check_correlated(use); });
-    if (found_.uses.empty() && !found_.in_with) return nullptr;
-    values_.resize(found_.aliases.size());
+  Ref write() {
     for (const AliasUse& use : found_.uses) {
-      const std::optional<std::size_t> alias = visible_alias(use);
-      readings_.try_emplace(use.column, Reading{&use, alias});
-      if (!alias) columns_.insert(use.key);
+      if (use.is_disputed) {
+        context_.refuse(use.node, fmt::format("'{}'", use.name.text), "it is both an alias and a key of GROUP BY ALL",
+                        alias_hint);
+      }
+      readings_.try_emplace(use.node, Reading{&use});
+      if (!use.alias) columns_.insert(key_of(use));
     }
-    for (const AliasUse& use : found_.uses) choose_meaning(readings_.at(use.column));
-    for (const AliasUse& use : found_.uses) choose_spelling(readings_.at(use.column));
+    for (const AliasUse& use : found_.uses) choose_spelling(readings_.at(use.node));
     for (std::size_t i = 0; i < values_.size(); ++i) value_of(i, 0);
     return rewritten();
   }
@@ -67,10 +58,6 @@ class AliasResolver {
  private:
   struct Reading {
     const AliasUse* use = nullptr;
-    /// None for a column.
-    std::optional<std::size_t> alias;
-    /// A column of its name would come first, and it is not known whether there is one.
-    bool is_guess = false;
     bool is_inlined = false;
   };
   /// An alias's value with no aliases in it.
@@ -81,135 +68,76 @@ class AliasResolver {
     Ref random{};
   };
 
-  AliasRank source_rank(const AliasUse& use) const {
-    const AliasRank rank = rank_in(context_.source_scoping, use.part);
-    const bool sees_more = use.is_window_key && context_.source_scoping.window_keys_see_aliases;
-    return sees_more ? std::max(rank, AliasRank::BehindColumns) : rank;
-  }
+  std::string key_of(const AliasUse& use) const { return context_.from.name_key(use.name); }
 
-  /// The alias that the source could mean here.
-  std::optional<std::size_t> visible_alias(const AliasUse& use) const {
-    const AliasRank rank = source_rank(use);
-    const bool looks_ahead = rank == AliasRank::First || use.is_window_key;
-    for (const std::size_t index : found_.by_name.at(use.key)) {
-      const DefinedAlias& alias = found_.aliases[index];
-      const bool before_grouping = use.in_aggregate || (use.part >= Part::Join && use.part <= Part::GroupBy);
-      if (rank == AliasRank::Hidden || (alias.in_star && rank != AliasRank::First) || alias.node == use.item ||
-          (index >= use.aliases_before && !looks_ahead) || (alias.aggregates && before_grouping) ||
-          (alias.has_window && (before_grouping || use.in_window || use.part == Part::Having))) {
-        continue;
-      }
-      return index;
-    }
-    return std::nullopt;
+  bool any_called(const Name& name, const std::function<bool(const DefinedAlias&)>& matches) const {
+    return std::ranges::any_of(found_.called(name), [&](std::size_t index) { return matches(found_.all[index]); });
   }
-
-  /// Whether only a key of GROUP BY could be a column here, and this name is none.
-  bool is_ungrouped(const AliasUse& use) const {
-    return (found_.is_grouped || use.part == Part::Having) && !use.in_aggregate && !found_.keys.contains(use.key);
-  }
-
-  std::vector<Name> tables_with(Ref column, Ref block) const {
-    std::vector<Name> tables;
-    for (const StarColumn& input : inputs_.of(block).columns) {
-      if (context_.from.same_name(input.name, *bare_name(column))) tables.push_back(input.qualifier);
-    }
-    return tables;
-  }
-
-  /// One of the two engines would read the outer column here, and the other the outer alias.
-  void check_correlated(const InnerUse& use) const {
-    if (!inputs_.of(use.select).complete || !tables_with(use.column, use.select).empty()) return;
-    context_.refuse(use.column, fmt::format("'{}' in a subquery", bare_name(use.column)->text),
-                    "an alias of the outer query has that name", "qualify it with its table, or rename the alias");
-  }
-
-  void choose_meaning(Reading& reading) {
-    const AliasUse& use = *reading.use;
-    const AliasRank rank = source_rank(use);
-    if (!reading.alias || rank == AliasRank::First || (rank == AliasRank::BehindKeys && is_ungrouped(use))) return;
-    const DefinedAlias& alias = found_.aliases[*reading.alias];
-    // Engines differ on whether the keys that ALL stands for are known by then.
-    if (rank == AliasRank::BehindKeys && !use.in_aggregate && !alias.only_renames &&
-        std::ranges::any_of(block_.select.group_by, is<Keyword>)) {
-      context_.refuse(use.column, fmt::format("'{}'", bare_name(use.column)->text),
-                      "it is both an alias and a key of GROUP BY ALL",
-                      "qualify it with its table, or rename the alias");
-    }
-    if (columns_.contains(use.key) || tables_with(use.column, block_.node).size() == 1) {
-      columns_.insert(use.key);
-      reading.alias.reset();
-      return;
-    }
-    reading.is_guess =
-        !inputs_.of(block_.node).complete && !alias.aggregates && !alias.has_window && !alias.only_renames;
-  }
+  static bool is_in_with(const DefinedAlias& alias) { return alias.kind == DefinedAlias::Kind::With; }
 
   void choose_spelling(Reading& reading) {
     const AliasUse& use = *reading.use;
+    const Position& at = use.at;
     const Scoping& target = context_.target_scoping;
-    const AliasRank rank = rank_in(target, use.part);
-    if (!reading.alias) return protect(use, rank);
+    const AliasRank rank = rank_at(target, at);
+    if (!use.alias) return protect(use, rank);
+    // Only a window's key can see an alias in a part that hides it.
+    const AliasRank source_rank = std::max(rank_at(context_.source_scoping, at), AliasRank::BehindColumns);
     // Even the engines that take an alias as a whole key may not take it inside one.
-    const bool nested = use.in_window || use.in_aggregate || (use.part == Part::GroupBy && !use.is_group_key);
-    const bool is_seen = rank >= source_rank(use) && (!nested || target.aliases.where != AliasRank::Hidden) &&
-                         (use.part != Part::Qualify || context_.target.has(Ability::Qualify));
-    reading.is_inlined = !is_seen || use.in_grouping || found_.aliases[*reading.alias].in_with ||
-                         (columns_.contains(use.key) && rank != AliasRank::First);
-    if (reading.is_guess && !reading.is_inlined && rank != source_rank(use)) warn_of_guess(use.column);
+    const bool nested = at.in_window || at.in_aggregate || (at.part == Part::GroupBy && !at.is_key);
+    const bool is_seen = rank >= source_rank && (!nested || target.aliases.where != AliasRank::Hidden) &&
+                         (at.part != Part::Qualify || context_.target.has(Ability::Qualify));
+    reading.is_inlined = !is_seen || at.in_grouping || is_in_with(found_.all[*use.alias]) ||
+                         (columns_.contains(key_of(use)) && rank != AliasRank::First);
+    if (use.is_guess && !reading.is_inlined && rank != source_rank) warn_of_guess(use.node);
     // The columns of its value come to stand where aliases hide them.
-    if (reading.is_inlined && (rank == AliasRank::First || (use.in_window && target.window_keys_see_aliases)))
+    if (reading.is_inlined && (rank == AliasRank::First || (at.in_window && target.window_keys_see_aliases)))
       qualifies_all_ = true;
   }
 
   /// Marks the name of a column to be qualified, if the target or a later step might take it for the alias.
   void protect(const AliasUse& use, AliasRank rank) {
+    const Position& at = use.at;
     const Scoping& target = context_.target_scoping;
-    if (!use.column->span.empty()) context_.shadowed_columns.insert(use.column->span.begin);
-    const auto hides = [&](std::size_t index) {
-      const DefinedAlias& alias = found_.aliases[index];
-      return !alias.only_renames && !alias.in_with && (alias.node != use.item || use.is_window_key);
+    if (!use.node->span.empty()) context_.shadowed_columns.insert(use.node->span.begin);
+    // Emulating DISTINCT ON or WITH TIES will copy select items into a window.
+    const auto* limit = as<Limit>(block_.select.top != nullptr ? block_.select.top : block_.query.limit);
+    const bool becomes_window_key = !block_.select.distinct_on.empty() || (limit != nullptr && limit->with_ties);
+    if ((becomes_window_key && target.window_keys_see_aliases) ||
+        (at.part >= Part::Having && (!at.in_aggregate || rank == AliasRank::First)))
+      qualified_.insert(key_of(use));
+    const auto hides = [&](const DefinedAlias& alias) {
+      return alias.hides_column() && (alias.node != at.item || at.is_window_key());
     };
-    const bool becomes_window_key = target.window_keys_see_aliases && found_.order_becomes_window;
-    if (becomes_window_key || (use.part >= Part::Having && (!use.in_aggregate || rank == AliasRank::First)))
-      qualified_.insert(use.key);
-    if (std::ranges::none_of(found_.by_name.at(use.key), hides)) return;
-    if (use.is_window_key && context_.source_scoping.window_keys_see_aliases) {
-      context_.warn(use.column,
-                    fmt::format("'{}' is taken to be the column, though some servers read it as the alias",
-                                bare_name(use.column)->text),
-                    "qualify it with its table");
+    if (!any_called(use.name, hides)) return;
+    if (at.is_window_key() && context_.source_scoping.window_keys_see_aliases) {
+      context_.warn(
+          use.node,
+          fmt::format("'{}' is taken to be the column, though some servers read it as the alias", use.name.text),
+          "qualify it with its table");
     }
-    const bool is_hidden = (rank == AliasRank::First && (!use.in_aggregate || target.aliases.having == rank)) ||
-                           (rank == AliasRank::BehindKeys && is_ungrouped(use)) ||
-                           (use.is_window_key && target.window_keys_see_aliases);
+    const bool is_hidden =
+        (found_.comes_first(use.name, at, rank) && (!at.in_aggregate || target.aliases.having == rank)) ||
+        (at.is_window_key() && target.window_keys_see_aliases);
     if (!is_hidden) return;
-    if (table_for(use).empty()) {
-      context_.refuse(use.column, fmt::format("the column '{}'", bare_name(use.column)->text),
-                      "the alias of that name would hide it", "qualify it with its table");
+    if (use.column.qualifier.empty()) {
+      context_.refuse(use.node, fmt::format("the column '{}'", use.name.text), "the alias of that name would hide it",
+                      "qualify it with its table");
     }
-    qualified_.insert(use.key);
-  }
-
-  Name table_for(const AliasUse& use) const {
-    const std::vector<Name> tables = tables_with(use.column, block_.node);
-    if (!tables.empty()) return tables[0];
-    const std::vector<Ref> sources = sources_of(block_.select.from);
-    return sources.size() == 1 && !inputs_.of(block_.node).complete ? source_name(sources[0]) : Name{};
+    qualified_.insert(key_of(use));
   }
 
   Ref as_column(const AliasUse& use) const {
-    const bool is_plain = std::ranges::all_of(found_.by_name.at(use.key),
-                                              [&](std::size_t index) { return found_.aliases[index].only_renames; });
-    const Name table = !is_plain && (qualifies_all_ || qualified_.contains(use.key)) ? table_for(use) : Name{};
-    if (table.empty()) return use.column;
-    return context_.make(Column{context_.arena.path({table, *bare_name(use.column)})}, use.column->span);
+    const bool differs = any_called(use.name, [](const DefinedAlias& alias) { return !alias.only_renames; });
+    if (!differs || use.column.qualifier.empty() || !(qualifies_all_ || qualified_.contains(key_of(use))))
+      return use.node;
+    return context_.make(Column{context_.arena.path({use.column.qualifier, use.name})}, use.node->span);
   }
 
   const Value& value_of(std::size_t index, int depth) {
     constexpr int longest_chain = 100;
     if (values_[index].node != nullptr) return values_[index];
-    const Ref definition = found_.aliases[index].node;
+    const Ref definition = current_.all[index].node;
     if (depth > longest_chain)
       context_.refuse(definition, "this alias", "it depends on itself, or on too many later ones");
     const Ref own = without_alias(definition);
@@ -217,9 +145,10 @@ class AliasResolver {
     value.node = rewrite_expression(context_, own, [&](Ref node) {
       const auto reading = readings_.find(node);
       if (reading == readings_.end()) return node;
-      if (!reading->second.alias) return as_column(*reading->second.use);
-      const Value& part = value_of(*reading->second.alias, depth + 1);
-      if (value.guess == nullptr) value.guess = reading->second.is_guess ? node : part.guess;
+      const AliasUse& use = *reading->second.use;
+      if (!use.alias) return as_column(use);
+      const Value& part = value_of(*use.alias, depth + 1);
+      if (value.guess == nullptr) value.guess = use.is_guess ? node : part.guess;
       if (value.random == nullptr) value.random = part.random;
       return part.node;
     });
@@ -236,15 +165,15 @@ class AliasResolver {
   Ref spelt(Ref node) {
     const auto found = readings_.find(node);
     if (found == readings_.end()) return node;
-    const Reading& reading = found->second;
-    if (!reading.alias) return as_column(*reading.use);
-    if (!reading.is_inlined) return node;
-    const Value& value = values_[*reading.alias];
+    const AliasUse& use = *found->second.use;
+    if (!use.alias) return as_column(use);
+    if (!found->second.is_inlined) return node;
+    const Value& value = values_[*use.alias];
     if (value.random != nullptr)
       context_.refuse(node, "this use of an alias", "its random value would be computed again");
-    if (const Ref guess = reading.is_guess ? node : value.guess) warn_of_guess(guess);
+    if (const Ref guess = use.is_guess ? node : value.guess) warn_of_guess(guess);
     // As a key, a number would be read as a position.
-    if (!reading.use->is_group_key || !is_constant(value.node)) return value.node;
+    if (!use.at.is_key_of(Part::GroupBy) || !is_constant(value.node)) return value.node;
     const std::optional<std::size_t> index = item_index(context_, block_.select.items, node);
     if (!index) context_.refuse(node, "a constant as a key of GROUP BY");
     return context_.sql.number(static_cast<std::int64_t>(*index + 1));
@@ -268,18 +197,16 @@ class AliasResolver {
       const Ref value = change(key);
       return value != key && is_constant(value) ? nullptr : with_key(context_, order, value);
     });
-    if (found_.in_with) drop_with_aliases(block);
+    if (is_in_with(found_.all[0])) drop_with_aliases(block);
     return make_block(context_, block);
   }
 
   void drop_with_aliases(QueryBlock& block) const {
     block.query.with =
         map_list(context_, block.query.with, [](Ref entry) { return is<Alias>(entry) ? nullptr : entry; });
-    const auto is_in_with = [&](std::size_t index) { return found_.aliases[index].in_with; };
     walk(make_block(context_, block), [&](Ref node) {
       const Name* name = is<Call>(node) ? &as<Call>(node)->name.back() : bare_name(node);
-      const auto entry = name != nullptr ? found_.by_name.find(context_.from.name_key(*name)) : found_.by_name.end();
-      if (entry != found_.by_name.end() && !readings_.contains(node) && std::ranges::any_of(entry->second, is_in_with))
+      if (name != nullptr && !readings_.contains(node) && any_called(*name, is_in_with))
         context_.refuse(node, "this use of an expression in WITH");
       return true;
     });
@@ -287,8 +214,9 @@ class AliasResolver {
 
   Context& context_;
   const QueryBlock& block_;
-  KnownInputs& inputs_;
-  AliasUses found_;
+  const SelectAliases& found_;
+  /// The same aliases, with the blocks inside them rewritten.
+  const SelectAliases current_;
   std::unordered_map<Ref, Reading> readings_;
   std::vector<Value> values_;
   /// Keys of names: those that are known to be columns too, and those whose columns get their table.
@@ -300,9 +228,22 @@ class AliasResolver {
 }  // namespace
 
 Ref resolve_aliases(Context& context, Ref tree) {
-  KnownInputs inputs(context, tree);
-  return rewrite_blocks(context, tree,
-                        [&](QueryBlock& block) { return AliasResolver(context, block, inputs).resolve(); });
+  // One of the two engines would read a name in a subquery as the outer column, and the other as the outer alias.
+  const bool subqueries_differ = context.source_scoping.aliases_anywhere() != context.target_scoping.aliases_anywhere();
+  return rewrite_blocks(context, tree, [&](QueryBlock& block) -> Ref {
+    if (!mentions_alias(context, block, subqueries_differ)) return nullptr;
+    const auto& resolved = context.names_in(tree).aliases;
+    // A block inside a macro, or other syntax that the resolver passes over, is resolved by itself.
+    const bool is_alone = !resolved.contains(block.original);
+    const Annotations alone = is_alone ? annotate(block.node, context.from, {}, Notes::Names) : Annotations{};
+    const SelectAliases& found = is_alone ? alone.aliases.at(block_select(block.node)) : resolved.at(block.original);
+    if (subqueries_differ && !found.uses_in_subqueries.empty()) {
+      const Ref use = found.uses_in_subqueries.front();
+      context.refuse(use, fmt::format("'{}' in a subquery", print(use, context.from)),
+                     "an alias of the outer query has that name", alias_hint);
+    }
+    return AliasWriter(context, block, found).write();
+  });
 }
 
 }  // namespace sqlrewrite::detail::translation

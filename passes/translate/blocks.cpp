@@ -5,12 +5,6 @@
 namespace sqlrewrite::detail::translation {
 namespace {
 
-Ref block_select(Ref node) {
-  const auto* query = as<Query>(node);
-  const Ref body = query != nullptr ? query->body : node;
-  return is<Select>(body) ? body : nullptr;
-}
-
 bool reads_name(const Dialect& dialect, Ref expression, const Name& name) {
   bool found = false;
   std::unordered_set<Ref> seen;
@@ -44,6 +38,12 @@ Ref inline_aliases_in(const Context& context, Refs items, Ref expression, bool i
 
 }  // namespace
 
+Ref block_select(Ref node) {
+  const auto* query = as<Query>(node);
+  const Ref body = query != nullptr ? query->body : node;
+  return is<Select>(body) ? body : nullptr;
+}
+
 Ref make_block(const Context& context, const QueryBlock& block) {
   Query query = block.query;
   const Span span = block.node != nullptr ? block.node->span : Span{};
@@ -63,7 +63,7 @@ Ref rewrite_blocks(const Context& context, Ref tree, const std::function<Ref(Que
     node = node == body
                ? select
                : map_children(context.arena, node, [&](Ref child) { return child == body ? select : inner(child); });
-    QueryBlock block{*as<Select>(select), is<Query>(node) ? *as<Query>(node) : Query{}, node};
+    QueryBlock block{*as<Select>(select), is<Query>(node) ? *as<Query>(node) : Query{}, node, body};
     const Ref changed = change(block);
     return changed != nullptr ? changed : node;
   };

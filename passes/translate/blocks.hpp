@@ -11,7 +11,12 @@ struct QueryBlock {
   Query query;
   /// The Select or Query that it was taken from.
   Ref node{};
+  /// Its Select before `rewrite_blocks` changed the blocks inside it.
+  Ref original{};
 };
+
+/// A Select itself, or the one that a Query wraps; else null.
+Ref block_select(Ref node);
 
 /// A Query, or the bare Select if nothing wraps it.
 Ref make_block(const Context& context, const QueryBlock& block);

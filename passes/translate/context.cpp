@@ -50,6 +50,11 @@ Context::Context(Arena& nodes, Ref tree, const Dialect& source_dialect, const Di
       tree_(tree),
       warnings_(warnings) {}
 
+const Annotations& Context::names_in(Ref tree) {
+  if (std::exchange(resolved_, tree) != tree) names_ = annotate(tree, from, catalog, Notes::Names);
+  return names_;
+}
+
 Name Context::fresh(std::string_view stem) {
   if (!std::exchange(taken_is_filled_, true)) {
     walk(tree_, [&](Ref node) {

@@ -12,6 +12,7 @@
 #include "facts/translation.hpp"
 #include "facts/typing.hpp"
 #include "infer/aggregates.hpp"
+#include "infer/annotations.hpp"
 
 namespace sqlrewrite::detail::translation {
 
@@ -46,6 +47,9 @@ class Context {
     return sqlrewrite::rewrite(arena, root, change);
   }
 
+  /// What the names of a tree in the source's dialect mean. Valid until it is asked about another tree.
+  const Annotations& names_in(Ref tree);
+
   /// A name such as `_q1` that the tree does not use.
   Name fresh(std::string_view stem);
 
@@ -57,6 +61,8 @@ class Context {
 
  private:
   Ref tree_;
+  Ref resolved_{};
+  Annotations names_;
   Diagnostics& warnings_;
   std::unordered_set<std::string> taken_;
   bool taken_is_filled_ = false;

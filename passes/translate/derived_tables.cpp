@@ -5,7 +5,6 @@
 
 #include <algorithm>
 
-#include "infer/annotations.hpp"
 #include "translate/steps.hpp"
 
 namespace sqlrewrite::detail::translation {

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <array>
 
-#include "infer/annotations.hpp"
 #include "text.hpp"
 #include "translate/steps.hpp"
 

@@ -1,4 +1,4 @@
-// What a list of tables means by default: how tightly its commas bind, and what a subquery in it sees.
+// What a list of tables means by default: how tightly its commas bind, and whether DUAL is a table.
 //
 //     FROM a, b RIGHT JOIN c ON x    is, on SQLite,    FROM a CROSS JOIN b RIGHT JOIN c ON x
 #include <algorithm>
@@ -45,31 +45,6 @@ Refs right_join_first(const Context& context, const Select& select) {
   return context.arena.list(items);
 }
 
-/// Whether the subquery qualifies a column with one of these tables, and has none of that name itself.
-bool reads_any(const Dialect& dialect, Ref subquery, std::unordered_set<std::string> tables) {
-  walk(subquery, [&](Ref node) {
-    if (is<Source>(node)) tables.erase(dialect.name_key(source_name(node)));
-    return true;
-  });
-  return any_node(subquery, [&](Ref node) {
-    const Path path = is<Column>(node) ? as<Column>(node)->path : Path();
-    return path.size() == 2 && tables.contains(dialect.name_key(path[0]));
-  });
-}
-
-Refs with_lateral_stated(const Context& context, Refs from) {
-  std::unordered_set<std::string> earlier;
-  const auto stated = [&](Ref node) {
-    if (!is<Source>(node)) return node;
-    Source source = *as<Source>(node);
-    source.lateral = !source.lateral && is<Subquery>(source.relation) && !earlier.empty() &&
-                     reads_any(context.from, source.relation, earlier);
-    earlier.insert(context.from.name_key(source_name(node)));
-    return source.lateral ? context.make(source, node->span) : node;
-  };
-  return map_list(context, from, [&](Ref item) { return rewrite(context.arena, item, stated, is<Joined, Join>); });
-}
-
 bool is_table_of_one_row(const Translation& engine, Refs from) {
   const auto* table = from.size() == 1 && is<Source>(from[0]) ? as<Table>(as<Source>(from[0])->relation) : nullptr;
   return table != nullptr && table->path.size() == 1 && !table->path[0].quoted && engine.has_dual &&
@@ -84,8 +59,6 @@ Ref state_from_lists(Context& context, Ref tree) {
   return context.rewrite(tree, [&](Ref node) {
     if (!is<Select>(node) || as<Select>(node)->from.empty()) return node;
     Select select = *as<Select>(node);
-    if (context.source_scoping.lateral_word == LateralWord::Implied)
-      select.from = with_lateral_stated(context, select.from);
     if (source.commas_are_joins && !target.commas_are_joins) select.from = commas_as_joins(context, select.from);
     if (target.commas_are_joins && !source.commas_are_joins) select.from = right_join_first(context, select);
     if (is_table_of_one_row(source, select.from) && !target.has_dual) select.from = {};

@@ -2,7 +2,6 @@
 // hides a column from ORDER BY.
 #include <algorithm>
 
-#include "infer/annotations.hpp"
 #include "translate/steps.hpp"
 
 namespace sqlrewrite::detail::translation {

@@ -1,7 +1,6 @@
 // USING as ON, semi and anti joins as EXISTS, and LATERAL and APPLY in each other's place.
 #include <algorithm>
 
-#include "infer/annotations.hpp"
 #include "translate/steps.hpp"
 
 namespace sqlrewrite::detail::translation {
@@ -85,7 +84,7 @@ bool reads_merged_side(const Dialect& dialect, Ref block, const Joined& joined) 
 class JoinLowering {
  public:
   /// `inputs` are the columns of the block's FROM, where they are known.
-  JoinLowering(Context& context, QueryBlock& block, const std::vector<StarColumn>* inputs)
+  JoinLowering(Context& context, QueryBlock& block, const std::vector<ScopeColumn>* inputs)
       : context_(context), block_(block), inputs_(inputs) {}
 
   Ref lower() {
@@ -173,7 +172,7 @@ class JoinLowering {
     const Name name = item_name(column);
     if (const auto earlier = merged_.find(context_.to.name_key(name)); earlier != merged_.end()) return earlier->second;
     if (!only_left.empty()) return context_.sql.column(only_left, name);
-    for (const StarColumn& input : inputs_ != nullptr ? *inputs_ : std::vector<StarColumn>{}) {
+    for (const ScopeColumn& input : inputs_ != nullptr ? *inputs_ : std::vector<ScopeColumn>{}) {
       if (!input.qualifier.empty() && context_.to.same_name(input.name, name))
         return context_.sql.column(input.qualifier, name);
     }
@@ -211,7 +210,7 @@ class JoinLowering {
 
   Context& context_;
   QueryBlock& block_;
-  const std::vector<StarColumn>* inputs_;
+  const std::vector<ScopeColumn>* inputs_;
   std::unordered_map<std::string, Ref> merged_;
   std::vector<Ref> filters_;
 };

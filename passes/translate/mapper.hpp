@@ -5,7 +5,6 @@
 // Between the two steps the tree is neutral: each known function is a meaning, and types are already the target's.
 #pragma once
 
-#include "infer/annotations.hpp"
 #include "translate/patterns.hpp"
 
 namespace sqlrewrite::detail::translation {

@@ -6,7 +6,6 @@
 #include <array>
 
 #include "facts/typing.hpp"
-#include "infer/annotations.hpp"
 #include "infer/pivot.hpp"
 #include "translate/mapper.hpp"
 #include "translate/steps.hpp"
@@ -51,11 +50,11 @@ class PivotWriter {
 
   std::vector<Name> input_columns(Ref node) const {
     const Ref clause = as<TableOperator>(node)->clause;
-    const auto found = annotations_.inputs.find(node);
-    if (found == annotations_.inputs.end() || !found->second.complete)
+    const auto found = annotations_.scopes.find(node);
+    if (found == annotations_.scopes.end() || !found->second.complete)
       context_.refuse(clause, name_of(clause), "the columns of its input are not known", schema_hint);
     std::vector<Name> names;
-    for (const StarColumn& column : found->second.columns) names.push_back(sql_.name(column.name));
+    for (const ScopeColumn& column : found->second.columns) names.push_back(sql_.name(column.name));
     return names;
   }
 

@@ -3,6 +3,7 @@
 //     TABLE t                becomes    SELECT * FROM t
 //     FROM IDENTIFIER('t')   becomes    FROM t
 //     FROM t, t.tags AS x    becomes    FROM t, UNNEST(t.tags) AS x
+//     FROM t, (SELECT t.a)   becomes    FROM t, LATERAL (SELECT t.a)
 #include <algorithm>
 
 #include "infer/table_names.hpp"
@@ -40,67 +41,45 @@ Ref with_table_queries_written_out(const Context& context, Ref tree) {
   }));
 }
 
-/// A path in FROM that starts with the name of an earlier table is an array in that table.
-class ArrayPaths {
- public:
-  explicit ArrayPaths(const Context& context) : context_(context) {}
-
-  Ref unnest(Ref tree) {
-    return rewrite(
-        context_.arena, tree, [&](Ref node) { return is<Select>(node) ? in_select(node) : node; },
-        [](Ref node) { return !is<Select>(node); });
-  }
-
- private:
-  Ref in_select(Ref node) {
-    Select select = *as<Select>(node);
-    std::vector<Name> own;
-    const Refs from = map_list(context_, select.from, [&](Ref item) {
-      return rewrite(
-          context_.arena, item, [&](Ref part) { return is<Source>(part) ? in_source(part, own) : part; },
-          [](Ref part) { return is<Joined, Join, Paren>(part); });
+/// Whether a Source may read those before it without saying so. Most trees have none, and then no names need resolving.
+bool may_imply_lateral(const Scoping& engine, Ref tree) {
+  if (!engine.paths_start_at_tables && engine.lateral_word != LateralWord::Implied) return false;
+  std::unordered_set<Key> names;
+  return any_node(tree, [&](Ref node) {
+    const std::vector<Ref> sources = is<Select>(node) ? sources_of(as<Select>(node)->from) : std::vector<Ref>();
+    return std::ranges::any_of(sources, [&](Ref source) {
+      const Ref relation = is<Source>(source) ? as<Source>(source)->relation : nullptr;
+      const Path path = is<Table>(relation) ? as<Table>(relation)->path : Path();
+      const bool may = engine.paths_start_at_tables ? path.size() > 1 && names.contains(folded_key(path[0].text))
+                                                    : is<Subquery>(relation) && source != sources.front();
+      names.insert(folded_key(source_name(source).text));
+      return may;
     });
-    visible_.insert(visible_.end(), own.begin(), own.end());
-    select.from = from;
-    const Ref result = map_children(context_.arena, context_.make(select, node->span), [&](Ref child) {
-      if (std::find(from.begin(), from.end(), child) == from.end()) return unnest(child);
-      return rewrite(
-          context_.arena, child, [&](Ref part) { return is<Select>(part) ? in_select(part) : part; },
-          [](Ref part) {
-            return !is<Select>(part) && !(is<Source>(part) && is<Subquery>(as<Source>(part)->relation));
-          });
-    });
-    visible_.resize(visible_.size() - own.size());
-    return result;
-  }
+  });
+}
 
-  Ref in_source(Ref node, std::vector<Name>& own) {
+Ref with_lateral_stated(Context& context, Ref tree) {
+  const std::unordered_set<Ref>& lateral = context.names_in(tree).lateral;
+  return rewrite_annotated(context.arena, tree, [&](Ref original, Ref node) {
+    if (!lateral.contains(original)) return node;
     Source source = *as<Source>(node);
-    const auto* table = as<Table>(source.relation);
-    const auto starts_path = [&](const Name& name) { return context_.from.same_name(name, table->path[0]); };
-    if (is<Subquery>(source.relation)) {
-      source.relation = unnest(source.relation);
-    } else if (table != nullptr && table->path.size() > 1 && !table->path[0].quoted &&
-               (std::ranges::any_of(own, starts_path) || std::ranges::any_of(visible_, starts_path))) {
+    if (const auto* table = as<Table>(source.relation);
+        table != nullptr && context.source_scoping.paths_start_at_tables) {
       const Span span = source.relation->span;
-      const Refs array = context_.arena.list({context_.make(Column{table->path}, span)});
+      const Refs array = context.arena.list({context.make(Column{table->path}, span)});
       source.alias = source_name(node);
-      source.relation = context_.make(Call{context_.arena.path({Name{"UNNEST"}}), array}, span);
+      source.relation = context.make(Call{context.arena.path({Name{"UNNEST"}}), array}, span);
     }
-    own.push_back(source_name(node));
-    return source.relation == as<Source>(node)->relation ? node : context_.make(source, node->span);
-  }
-
-  const Context& context_;
-  /// The tables of the queries around the one at hand.
-  std::vector<Name> visible_;
-};
+    source.lateral |= is<Subquery>(source.relation) && context.source_scoping.lateral_word == LateralWord::Implied;
+    return context.make(source, node->span);
+  });
+}
 
 }  // namespace
 
 Ref write_out_shorthands(Context& context, Ref tree) {
   tree = with_table_queries_written_out(context, tree);
-  return context.source.unnest == UnnestForm::ValueAlias ? ArrayPaths(context).unnest(tree) : tree;
+  return may_imply_lateral(context.source_scoping, tree) ? with_lateral_stated(context, tree) : tree;
 }
 
 }  // namespace sqlrewrite::detail::translation

@@ -4,7 +4,6 @@
 #include <algorithm>
 
 #include "facts/typing.hpp"
-#include "infer/annotations.hpp"
 #include "translate/steps.hpp"
 
 namespace sqlrewrite::detail::translation {
@@ -54,9 +53,9 @@ bool wants_names(const Context& context, Ref node) {
          (is<Keyword>(node) && as<Keyword>(node)->text == "ALL");
 }
 
-Ref expansion(const Context& context, const Star& star, const std::vector<StarColumn>& columns, bool qualify) {
+Ref expansion(const Context& context, const Star& star, const std::vector<ScopeColumn>& columns, bool qualify) {
   std::vector<Ref> items;
-  for (const StarColumn& column : columns) {
+  for (const ScopeColumn& column : columns) {
     const Name name = context.sql.name(column.name);
     const auto is_this = [&](Ref other) {
       const auto* reference = as<Column>(other);
@@ -118,7 +117,7 @@ Ref expand_stars(Context& context, Ref tree) {
     return true;
   });
   if (!wanted || !any_star) return tree;
-  const Annotations annotations = annotate(tree, context.from, context.catalog);
+  const Annotations& annotations = context.names_in(tree);
   return rewrite_blocks(context, tree, [&](QueryBlock& block) -> Ref {
     if (!has_star(block.select.items)) return nullptr;
     const bool qualify = sources_of(block.select.from).size() > 1;

@@ -273,9 +273,8 @@ TEST_CASE("annotations give each node's type, and each star's columns") {
   const detail::Annotations notes = detail::annotate(query.tree(), dialect, catalog_of(tables, dialect));
   const Select& select = *as<Select>(query.tree());
   CHECK(notes.type_of(as<Alias>(select.items[1])->value).kind == TypeKind::Int16);
-  CHECK(notes.aliases.at(as<Binary>(select.where)->left) == select.items[1]);
   std::string star;
-  for (const detail::StarColumn& column : notes.stars.at(select.items[0]))
+  for (const ScopeColumn& column : notes.stars.at(select.items[0]))
     star += fmt::format("{}.{} ", column.qualifier.text, column.name.text);
   CHECK(star == "a.id a.name a.price a.tags b.qty b.made ");
 }

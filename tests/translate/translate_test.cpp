@@ -172,6 +172,16 @@ TEST_CASE("a name that is an alias and a column keeps its meaning, or the doubt 
   CHECK(refusal("SELECT a AS b, b AS a FROM t", "clickhouse", "duckdb").find("depends on itself") != std::string::npos);
 }
 
+TEST_CASE("a subquery that reads an earlier table is marked LATERAL") {
+  CHECK(*translated("SELECT * FROM t, (SELECT a AS x) AS p, (SELECT a FROM u) AS q", "duckdb", "postgres") ==
+        "SELECT * FROM t, LATERAL (SELECT a AS x) AS p, (SELECT a FROM u) AS q");
+}
+
+TEST_CASE("aliases are written out in a query that stands in an engine's own clause") {
+  CHECK(*translated("SELECT 1 FROM t ARRAY JOIN (SELECT a AS b FROM u WHERE b > 0) AS x", "clickhouse", "postgres") ==
+        "SELECT 1 FROM t CROSS JOIN UNNEST((SELECT a AS b FROM u WHERE a > 0)) AS _u1(x)");
+}
+
 TEST_CASE("GROUP BY ALL leaves out the source's aggregates, and no other calls") {
   CHECK(*translated("SELECT k, bit_or(x) FROM t GROUP BY ALL", "duckdb", "postgres") ==
         "SELECT k, bit_or(x) FROM t GROUP BY k");

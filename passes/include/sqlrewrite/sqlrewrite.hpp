@@ -23,6 +23,7 @@
 #include <sqlrewrite/quote.hpp>
 #include <sqlrewrite/read_model.hpp>
 #include <sqlrewrite/schema_change.hpp>
+#include <sqlrewrite/scope.hpp>
 #include <sqlrewrite/step.hpp>
 #include <sqlrewrite/table_check.hpp>
 #include <sqlrewrite/translate.hpp>

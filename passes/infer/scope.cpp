@@ -1,0 +1,104 @@
+// `SELECT id, total FROM orders, (SELECT 1 AS total)` becomes
+// `SELECT orders.id, _q1.total FROM orders, (SELECT 1 AS total) AS _q1`.
+#include <sqlrewrite/build.hpp>
+#include <sqlrewrite/scope.hpp>
+#include <sqlrewrite/tree.hpp>
+
+#include <fmt/core.h>
+
+#include "failure.hpp"
+#include "infer/annotations.hpp"
+#include "infer/table_names.hpp"
+#include "text.hpp"
+
+namespace sqlrewrite {
+namespace detail {
+namespace {
+
+/// A name for each Source that has none which every engine would know it by.
+std::unordered_map<Ref, Name> missing_aliases(Arena& arena, Ref query) {
+  std::unordered_set<std::string> taken;
+  std::vector<Ref> unnamed;
+  walk(query, [&](Ref node) {
+    map_names(arena, node, [&](const Name& name) {
+      if (name.text.starts_with('_')) taken.insert(lower(name.text));
+      return name;
+    });
+    if (is<Source>(node) && as<Source>(node)->alias.empty()) unnamed.push_back(node);
+    return true;
+  });
+  std::unordered_map<Ref, Name> aliases;
+  std::size_t number = 0;
+  for (const Ref node : unnamed) {
+    const Ref relation = as<Source>(node)->relation;
+    if (const Ref table = is<Call>(relation) ? named_table(relation) : nullptr)
+      aliases[node] = as<Table>(table)->path.back();
+    while (is<Subquery>(relation) && !aliases.contains(node)) {
+      const std::string name = fmt::format("_q{}", ++number);
+      if (!taken.contains(name)) aliases[node] = {arena.text(name)};
+    }
+  }
+  return aliases;
+}
+
+Ref qualified(Arena& arena, Ref query, const ResolvedNames& names) {
+  const std::unordered_map<Ref, Name> aliases = missing_aliases(arena, query);
+  std::unordered_set<Ref> in_clauses;
+  walk(query, [&](Ref node) {
+    if (is<Clause>(node) || (in_clauses.contains(node) && !is_query(node)))
+      for_each_child(node, [&](Ref child) { in_clauses.insert(child); });
+    return true;
+  });
+  return rewrite_annotated(arena, query, [&](Ref original, Ref node) {
+    if (const auto alias = aliases.find(original); alias != aliases.end()) {
+      Source source = *as<Source>(node);
+      source.alias = alias->second;
+      return arena.make(source, node->span);
+    }
+    const auto found = names.referents.find(node);
+    if (!is<Column>(node) || found == names.referents.end() || in_clauses.contains(node)) return node;
+    const Referent& referent = found->second;
+    const Path path = as<Column>(node)->path;
+    if (referent.kind == Referent::Kind::Unknown)
+      fail(node->span, fmt::format("the table of '{}' is not known", path[0].text),
+           "qualify it, or give the tables' columns");
+    const auto alias = aliases.find(referent.definition);
+    const Name table =
+        alias != aliases.end() && is<Subquery>(as<Source>(alias->first)->relation) ? alias->second : referent.qualifier;
+    if (table.empty() || referent.length > 1) return node;
+    std::vector<Name> longer{table};
+    longer.insert(longer.end(), path.begin(), path.end());
+    return arena.make(Column{arena.path(longer)}, node->span);
+  });
+}
+
+}  // namespace
+
+Ref rewrite_annotated(Arena& arena, Ref tree, const std::function<Ref(Ref, Ref)>& change) {
+  std::vector<Ref> open;
+  const auto leave = [&](Ref node) {
+    const Ref original = open.back();
+    open.pop_back();
+    return change(original, node);
+  };
+  return rewrite(arena, tree, leave, [&](Ref node) { return open.emplace_back(node) != nullptr; });
+}
+
+}  // namespace detail
+
+ResolvedNames resolve_names(Ref statement, const Dialect& dialect, const Catalog& catalog) {
+  detail::Annotations all = detail::annotate(statement, dialect, catalog, detail::Notes::Names);
+  return std::move(static_cast<ResolvedNames&>(all));
+}
+
+Result<Ref> qualify_columns(Arena& arena, Ref query, const Dialect& dialect, const Catalog& catalog) {
+  ResolvedNames names = resolve_names(query, dialect, catalog);
+  if (!names.errors.empty()) return {std::nullopt, std::move(names.errors)};
+  return detail::guarded([&](Diagnostics&) {
+    if (!is_query(query) || contains(query, is<Insert, Update, Delete, Merge>))
+      detail::fail(query != nullptr ? query->span : Span{}, "only the columns of a query can be qualified");
+    return detail::qualified(arena, query, names);
+  });
+}
+
+}  // namespace sqlrewrite
