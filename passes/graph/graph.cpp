@@ -5,7 +5,7 @@
 #include <limits>
 #include <numeric>
 
-#include "text.hpp"
+#include "infer/relation.hpp"
 
 namespace sqlrewrite {
 namespace {
@@ -14,11 +14,10 @@ constexpr ModelGraph::Index no_model = std::numeric_limits<ModelGraph::Index>::m
 
 /// Of a name's schema and table, without regard to letter case.
 std::size_t hash_table_name(Path name) {
-  std::uint64_t hash = 14695981039346656037ULL;
-  for (const Name& part : name.last(std::min<std::size_t>(name.size(), 2))) {
-    for (const char c : part.text) hash = (hash ^ static_cast<unsigned char>(detail::to_lower(c))) * 1099511628211ULL;
-  }
-  return hash ^ (hash >> 32U);
+  detail::Key key = 0;
+  for (const Name& part : name.last(std::min<std::size_t>(name.size(), 2)))
+    key = detail::mix(key, detail::folded_key(part.text));
+  return key;
 }
 
 }  // namespace

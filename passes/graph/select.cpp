@@ -88,9 +88,7 @@ class Selector {
  private:
   using Kind = SelectorStep::Kind;
 
-  static bool is_empty(const Selection& selection) {
-    return std::find(selection.begin(), selection.end(), true) == selection.end();
-  }
+  static bool is_empty(const Selection& selection) { return std::ranges::find(selection, true) == selection.end(); }
 
   Selection match(const SelectorStep& step) {
     if (step.pattern.starts_with("git:"))
@@ -106,7 +104,7 @@ class Selector {
 
     // Where two names differ only in letter case, the one that is spelt out is meant.
     Selection selection = select_if([&](const Model& model) {
-      return step.kind == Kind::Tag ? std::any_of(model.tags.begin(), model.tags.end(), fits)
+      return step.kind == Kind::Tag ? std::ranges::any_of(model.tags, fits)
                                     : model.label == pattern || model.id == pattern;
     });
     if (is_empty(selection) && step.kind == Kind::Name) {

@@ -15,7 +15,10 @@ constexpr std::string_view standard_aggregates =
     "covar_pop covar_samp every grouping grouping_id listagg max max_by median min min_by mode percentile_cont "
     "percentile_disc regr_* stddev stddev_pop stddev_samp string_agg sum var_pop var_samp variance";
 
-bool is_window_call(Ref node) { return is<Call>(node) && as<Call>(node)->over != nullptr; }
+bool has_window(Ref expression) {
+  return contains(
+      expression, [](Ref node) { return is<Call>(node) && as<Call>(node)->over != nullptr; }, false);
+}
 
 bool combines_rows(Ref node, const Dialect& dialect) {
   const auto* call = as<Call>(node);

@@ -5,7 +5,8 @@
 
 namespace sqlrewrite::detail {
 
-bool is_window_call(Ref node);
+/// Whether the expression has a call with OVER, outside its subqueries.
+bool has_window(Ref expression);
 /// A call with no OVER that is an aggregate, by its name or by a form that only aggregates have.
 bool combines_rows(Ref node, const Dialect& dialect);
 /// Whether the expression has such a call, outside its subqueries.

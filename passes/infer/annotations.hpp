@@ -26,6 +26,9 @@ struct Annotations : ResolvedNames {
 /// What an engine that `names_items_implicitly` calls a select item that is no Column and has no alias.
 Name implicit_name(Ref item);
 
+/// The `n` of `WITH OFFSET AS n`.
+Name offset_name(Ref clause);
+
 /// What the engine calls a column of VALUES; empty if it gives no name.
 std::string values_column(const Scoping& scoping, std::size_t index);
 

@@ -245,7 +245,7 @@ Value Resolver::compound(Ref node, Scope& scope) {
     Scope inner{.outer = &scope};
     for (const Ref item : sources) from_item(item, inner);
     for_each_child(node, [&](Ref child) {
-      if (std::find(sources.begin(), sources.end(), child) == sources.end()) expression(child, inner);
+      if (std::ranges::find(sources, child) == sources.end()) expression(child, inner);
     });
     return {};
   }
@@ -424,7 +424,7 @@ Value Resolver::call(Ref node, Scope& scope) {
   scope.at = outside;
 
   if (name == "convert" || name == "try_convert") {
-    const auto type = std::find_if(called.arguments.begin(), called.arguments.end(), is<Type>);
+    const auto type = std::ranges::find_if(called.arguments, is<Type>);
     if (type != called.arguments.end()) return rules_.adjust("<cast>", rules_.keep(resolve_cast_type(*type, dialect_)));
   }
   const std::span<const Signature* const> signatures = typing_.functions.of(name);
@@ -435,7 +435,7 @@ Value Resolver::call(Ref node, Scope& scope) {
       read_all(*binding.relation);
     return {};
   }
-  if (!std::all_of(called.clauses.begin(), called.clauses.end(), keeps_result_type)) return {};
+  if (!std::ranges::all_of(called.clauses, keeps_result_type)) return {};
   // Arguments by name may come in any order, so only a signature that takes anything fits them.
   if (signatures.front()->result != "struct") {
     for (std::size_t i = 0; i < called.arguments.size(); ++i) {

@@ -15,12 +15,8 @@ namespace detail {
 namespace {
 
 bool is_own_table(Path table, const Model& model) {
-  if (model.name.empty() || (table.size() != model.name.size() && std::min(table.size(), model.name.size()) < 2))
-    return false;
-  for (std::size_t i = 1; i <= std::min(table.size(), model.name.size()); ++i) {
-    if (!model.dialect->same_name(table[table.size() - i], model.name[model.name.size() - i])) return false;
-  }
-  return true;
+  const bool is_comparable = table.size() == model.name.size() || std::min(table.size(), model.name.size()) >= 2;
+  return is_comparable && end_alike(table, model.name, *model.dialect);
 }
 
 Ref query_of(const Model& model) { return model.query != nullptr ? model.query : model.outline; }
@@ -118,7 +114,7 @@ void add_managed_columns(const Model& model, InferredColumns& result) {
   if (!managed) return;
   for (const TypedColumn& column : *managed) {
     const auto same = [&](const InferredColumn& other) { return model.dialect->same_name(other.name, column.name); };
-    const auto declared = std::find_if(result.columns.begin(), result.columns.end(), same);
+    const auto declared = std::ranges::find_if(result.columns, same);
     if (declared != result.columns.end() && is<ColumnDef>(declared->item)) {
       declared->managed = true;
     } else {

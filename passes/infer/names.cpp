@@ -144,7 +144,7 @@ const Resolver::Binding* Resolver::find_binding(Path qualifier, const Scope& sco
   }
   if (found != nullptr || !scoping_.aliases_anywhere()) return found;
   // There a table keeps its own name beside its alias.
-  const auto named = std::find_if(scope.sources.begin(), scope.sources.end(), [&](const Binding& binding) {
+  const auto named = std::ranges::find_if(scope.sources, [&](const Binding& binding) {
     return !binding.table.empty() && binding.table.back().text == qualifier.back().text;
   });
   return named != scope.sources.end() ? &*named : nullptr;
@@ -319,7 +319,7 @@ void Resolver::report_missing(Span span, Path path, std::span<const Binding> sou
 
 void Resolver::report(Span span, std::string message, std::string hint) {
   const auto same = [&](const Diagnostic& error) { return error.message == message; };
-  if (quiet_ > 0 || errors_.size() >= most_errors || std::any_of(errors_.begin(), errors_.end(), same)) return;
+  if (quiet_ > 0 || errors_.size() >= most_errors || std::ranges::any_of(errors_, same)) return;
   errors_.push_back({Severity::Error, std::move(message), span, std::move(hint), file_});
 }
 

@@ -54,7 +54,7 @@ struct ForIn {
 };
 
 std::optional<ForIn> split_at_for(Refs parts) {
-  const auto word = std::find_if(parts.begin(), parts.end(), [](Ref part) { return starts_with(part, "FOR"); });
+  const auto word = std::ranges::find_if(parts, [](Ref part) { return starts_with(part, "FOR"); });
   const auto at = static_cast<std::size_t>(word - parts.begin());
   if (at + 3 >= parts.size() || plain_column(parts[at + 1]).empty() || !starts_with(parts[at + 2], "IN") ||
       !is<Tuple>(parts[at + 3])) {
@@ -65,8 +65,8 @@ std::optional<ForIn> split_at_for(Refs parts) {
 
 bool are_distinct_names(const Dialect& dialect, Path names) {
   std::unordered_set<std::string> seen;
-  return std::all_of(names.begin(), names.end(),
-                     [&](const Name& name) { return !name.empty() && seen.insert(dialect.name_key(name)).second; });
+  return std::ranges::all_of(
+      names, [&](const Name& name) { return !name.empty() && seen.insert(dialect.name_key(name)).second; });
 }
 
 /// The input's columns that none of `readers` reads; nothing if it is in doubt which those are.
@@ -140,8 +140,7 @@ std::optional<Pivot> read_pivot(const Quoter& sql, Ref clause, Path input) {
   if (!split) return std::nullopt;
   const Refs aggregates = split->before;
   std::optional<std::vector<Name>> kept = unread_columns(dialect, input, Refs(parts).first(aggregates.size() + 2));
-  if (!kept || (aggregates.size() > 1 && !std::all_of(aggregates.begin(), aggregates.end(), is<Alias>)))
-    return std::nullopt;
+  if (!kept || (aggregates.size() > 1 && !std::ranges::all_of(aggregates, is<Alias>))) return std::nullopt;
   Pivot pivot{std::move(*kept), split->column};
   if (!read_pivot_options(split->after, pivot)) return std::nullopt;
 
@@ -176,7 +175,7 @@ std::optional<Unpivot> read_unpivot(const Quoter& sql, Ref clause, Path input) {
     const Name written = plain_column(entry.value);
     // With two spellings of a name, engines differ in the one that becomes the label.
     const auto is_it = [&](const Name& name) { return dialect.stored_name(name) == dialect.stored_name(written); };
-    if (written.empty() || std::none_of(input.begin(), input.end(), is_it)) return std::nullopt;
+    if (written.empty() || std::ranges::none_of(input, is_it)) return std::nullopt;
     columns.push_back(entry.value);
     unpivot.parts.push_back({entry.value, dialect.stored_name(entry.alias.empty() ? written : entry.alias)});
   }

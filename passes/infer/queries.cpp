@@ -72,7 +72,7 @@ class StarModifier {
   };
   std::vector<Modified> unused() const {
     std::vector<Modified> left;
-    std::copy_if(entries_.begin(), entries_.end(), std::back_inserter(left), [](const auto& e) { return !e.used; });
+    std::ranges::copy_if(entries_, std::back_inserter(left), [](const auto& e) { return !e.used; });
     return left;
   }
 
@@ -213,7 +213,7 @@ const Relation& Resolver::select(Ref node, Scope* outer, const Query& wrapper) {
   for (const Ref item : body.from) from_item(item, scope);
   note_scope(node, scope);
   // A clause that is not understood may bring names of its own.
-  const int reshapes = std::all_of(body.clauses.begin(), body.clauses.end(), keeps_columns) ? 0 : 1;
+  const int reshapes = std::ranges::all_of(body.clauses, keeps_columns) ? 0 : 1;
   quiet_ += reshapes;
   select_items(wrapper.with, scope, outputs);
   scope.at = {.part = Part::Item, .aliases_before = 0};
@@ -231,8 +231,7 @@ const Relation& Resolver::select(Ref node, Scope* outer, const Query& wrapper) {
   check_keys(wrapper.order_by, Part::Order, scope);
   quiet_ -= reshapes;
   note_aliases(scope);
-  outputs.as_struct = std::any_of(body.clauses.begin(), body.clauses.end(),
-                                  [](Ref clause) { return starts_with(clause, "AS STRUCT"); });
+  outputs.as_struct = std::ranges::any_of(body.clauses, [](Ref clause) { return starts_with(clause, "AS STRUCT"); });
   return unless_reshaped(outputs, body.clauses);
 }
 
@@ -343,9 +342,8 @@ void Resolver::expand_star(Ref node, Scope& scope, Relation& outputs) {
     expansion.add_gaps(*binding.relation);
     expansion.hidden_key += binding.relation->hidden_key;
   }
-  const bool listed = expansion.complete() && std::none_of(sources.begin(), sources.end(), [](const Binding& binding) {
-                        return binding.relation->lenient;
-                      });
+  const bool listed = expansion.complete() &&
+                      std::ranges::none_of(sources, [](const Binding& binding) { return binding.relation->lenient; });
   add_star_columns(node, columns, listed, scope, expansion);
   const Relation& shaped = unless_reshaped(expansion, star.clauses);
   for (const Attribute& column : shaped.columns()) outputs.add(column);
@@ -353,7 +351,7 @@ void Resolver::expand_star(Ref node, Scope& scope, Relation& outputs) {
   if (!shaped.complete()) outputs.hidden_key += shaped.hidden_key;
 
   const auto unnamed = [](const Visible& column) { return column.attribute->name.empty(); };
-  if (annotations_ == nullptr || !shaped.complete() || std::any_of(columns.begin(), columns.end(), unnamed)) return;
+  if (annotations_ == nullptr || !shaped.complete() || std::ranges::any_of(columns, unnamed)) return;
   std::vector<ScopeColumn> names;
   for (const Visible& column : columns) names.push_back({column.qualifier, column.attribute->name});
   annotations_->stars[node] = std::move(names);

@@ -76,8 +76,8 @@ void Relation::add(const Attribute& attribute) {
 const Attribute* Relation::find(const Name& name, const Dialect& dialect) const {
   if (name.empty()) return nullptr;
   if (by_name_.empty()) {
-    const auto found = std::find_if(columns_.begin(), columns_.end(),
-                                    [&](const Attribute& column) { return dialect.same_name(column.name, name); });
+    const auto found =
+        std::ranges::find_if(columns_, [&](const Attribute& column) { return dialect.same_name(column.name, name); });
     return found != columns_.end() ? &*found : nullptr;
   }
   const Attribute* first = nullptr;
@@ -90,7 +90,7 @@ const Attribute* Relation::find(const Name& name, const Dialect& dialect) const 
 
 void Relation::keep_gap(const ColumnGap* gap) {
   const auto same = [&](const ColumnGap* kept) { return kept->key == gap->key; };
-  if (gaps_.size() < most_gaps && std::none_of(gaps_.begin(), gaps_.end(), same)) gaps_.push_back(gap);
+  if (gaps_.size() < most_gaps && std::ranges::none_of(gaps_, same)) gaps_.push_back(gap);
 }
 
 void Relation::add_gap(const ColumnGap* gap) {

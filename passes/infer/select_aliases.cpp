@@ -80,7 +80,7 @@ bool SelectAliases::defines(const Name& name, Ref own) const {
 
 std::pair<bool, bool> SelectAliases::calls(std::size_t index) const {
   const DefinedAlias& alias = all[index];
-  if (!alias.calls) alias.calls = {has_aggregate(alias.node, *dialect_), contains(alias.node, is_window_call, false)};
+  if (!alias.calls) alias.calls = {has_aggregate(alias.node, *dialect_), has_window(alias.node)};
   return *alias.calls;
 }
 
@@ -96,9 +96,8 @@ std::optional<std::size_t> SelectAliases::visible(const Name& name, const Positi
     const bool is_later = index >= at.aliases_before && !at.is_window_key();
     if (rank != AliasRank::First && (is_later || alias.kind == DefinedAlias::Kind::Replacement)) continue;
     // An aggregate or a window is seen only once it has been computed.
-    const auto [aggregates, has_window] = calls(index);
-    if (!(aggregates && before_grouping) &&
-        !(has_window && (before_grouping || at.in_window || at.part == Part::Having)))
+    const auto [aggregates, windows] = calls(index);
+    if (!(aggregates && before_grouping) && !(windows && (before_grouping || at.in_window || at.part == Part::Having)))
       return index;
   }
   return std::nullopt;

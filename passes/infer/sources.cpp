@@ -13,21 +13,17 @@
 namespace sqlrewrite::detail {
 namespace {
 
-/// The `n` of `WITH OFFSET AS n`.
-Name offset_name(Ref clause) {
-  const Ref last = as<Clause>(clause)->parts.back();
-  if (const auto* definition = as<ColumnDef>(last)) return definition->name;
-  if (const auto* column = as<Column>(last)) return column->path.back();
-  if (const auto* table = as<Table>(last)) return table->path.back();
-  return {as<Clause>(clause)->parts.size() > 2 && is<Keyword>(last) ? as<Keyword>(last)->text : "offset"};
-}
-
 Attribute counter(const Name& name, const Value& type, Ref item) {
   const Key key = type_key(*type.type);
   return {name, type, {key, key}, item};
 }
 
 }  // namespace
+
+Name offset_name(Ref clause) {
+  const Ref last = as<Clause>(clause)->parts.back();
+  return is<Keyword>(last) ? Name{"offset"} : output_name(last);
+}
 
 std::string dotted(const TableName& name) {
   std::string text;
@@ -133,11 +129,11 @@ void Resolver::merge_using(const Join& join, std::span<const Binding> sides, std
     if (join.kind != JoinKind::Full) {
       const std::span<const Binding> kept = join.kind == JoinKind::Right ? right : left;
       const auto has = [&, &name = name](const Binding& b) { return b.relation->find(name, dialect_) != nullptr; };
-      const auto holder = std::find_if(kept.begin(), kept.end(), has);
+      const auto holder = std::ranges::find_if(kept, has);
       // After a full join no one side has the value.
       const Lookup earlier = in_sources(name, {}, scope);
       const bool coalesced = earlier.attribute != nullptr && join.kind != JoinKind::Right &&
-                             std::any_of(left_columns.begin(), left_columns.end(), [&](const Visible& v) {
+                             std::ranges::any_of(left_columns, [&](const Visible& v) {
                                return v.attribute == earlier.attribute && v.qualifier.empty();
                              });
       if (holder != kept.end() && !coalesced) qualifier = holder->alias;

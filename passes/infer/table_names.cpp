@@ -3,6 +3,8 @@
 #include <sqlrewrite/build.hpp>
 #include <sqlrewrite/tree.hpp>
 
+#include <algorithm>
+
 #include "infer/type_rules.hpp"
 
 namespace sqlrewrite::detail {
@@ -19,6 +21,12 @@ std::unordered_set<Ref> tables_after_anchor(Ref query) {
 }
 
 }  // namespace
+
+bool end_alike(Path a, Path b, const Dialect& dialect) {
+  const std::size_t shared = std::min(a.size(), b.size());
+  const auto same = [&](const Name& one, const Name& other) { return dialect.same_name(one, other); };
+  return shared > 0 && std::ranges::equal(a.last(shared), b.last(shared), same);
+}
 
 Ref named_table(Ref relation) {
   if (const auto* call = as<Call>(relation); call != nullptr && call->arguments.size() == 1)

@@ -12,6 +12,9 @@
 
 namespace sqlrewrite::detail {
 
+/// Whether two dotted names agree in all the last parts that both have: `t` and `a.t` do, `a.t` and `b.t` do not.
+bool end_alike(Path a, Path b, const Dialect& dialect);
+
 /// The Table whose columns a relation has: the `t` of `t`, `ONLY t`, `STREAM(t)` or `IDENTIFIER('t')`. Else null.
 Ref named_table(Ref relation);
 

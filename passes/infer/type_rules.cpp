@@ -59,7 +59,7 @@ bool holds(TypeKind kind, std::string_view digits, bool negative) {
   return bits >= 64 || *value < (std::uint64_t{1} << bits) + (negative ? 1 : 0);
 }
 
-std::int64_t count_digits(std::string_view text) { return std::count_if(text.begin(), text.end(), is_digit); }
+std::int64_t count_digits(std::string_view text) { return std::ranges::count_if(text, is_digit); }
 
 std::int64_t significant_digits(std::string_view number) {
   number.remove_prefix(std::min(number.find_first_not_of('0'), number.size()));
@@ -113,8 +113,7 @@ bool has_word(std::string_view words, std::string_view word) {
 
 bool is_storable(const DataType& type) {
   if (!is_nested(type.kind)) return type.kind > TypeKind::Null;
-  return std::all_of(type.fields.begin(), type.fields.end(),
-                     [](const TypedColumn& field) { return is_storable(field.type); });
+  return std::ranges::all_of(type.fields, [](const TypedColumn& field) { return is_storable(field.type); });
 }
 
 DataType in_dialect(const DataType& type, const Dialect* from, const Dialect& to) {
@@ -134,7 +133,7 @@ bool TypeRules::is_in_class(std::string_view name, Arguments arguments, std::siz
     const std::string text = lower(value.text);
     const std::vector<std::string_view> banned = split(name, '!');
     const auto is_in_text = [&](std::string_view piece) { return text.find(piece) != std::string::npos; };
-    return value.constant == Constant::String && std::none_of(banned.begin(), banned.end(), is_in_text);
+    return value.constant == Constant::String && std::ranges::none_of(banned, is_in_text);
   }
   if (to_lower(name.front()) != name.front()) return equal_ignoring_case(name, value.type->name);
   for (const KindClass& kinds : kind_classes) {
@@ -364,7 +363,7 @@ Value TypeRules::literal(const Literal& literal, bool negative) {
     case LiteralKind::String:
       written.kind = TypeKind::Text;
       // Engines differ on whether a length counts bytes or characters, so beyond ASCII it is left out.
-      if (std::all_of(literal.text.begin(), literal.text.end(), [](char c) { return (c & 0x80) == 0; })) {
+      if (std::ranges::all_of(literal.text, [](char c) { return (c & 0x80) == 0; })) {
         written.size = static_cast<std::int64_t>(literal.text.size());
       }
       return {call("<literal>", {Value{&written}}).type, Constant::String, literal.text};

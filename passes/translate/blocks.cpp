@@ -21,11 +21,11 @@ Ref inline_aliases_in(const Context& context, Refs items, Ref expression, bool i
     const Name* name = bare_name(node);
     if (name == nullptr || context.shadowed_columns.contains(node->span.begin)) return node;
     const auto names_it = [&](Ref item) { return is<Alias>(item) && context.from.same_name(item_name(item), *name); };
-    const auto item = std::find_if(items.begin(), items.end(), names_it);
+    const auto item = std::ranges::find_if(items, names_it);
     if (item == items.end()) return node;
     const Ref value = without_alias(*item);
     if (context.source_scoping.aliases.select != AliasRank::First && reads_name(context.from, value, *name)) {
-      if (in_aggregate || (!has_aggregate(value, context.from) && !contains(value, is_window_call, false))) return node;
+      if (in_aggregate || (!has_aggregate(value, context.from) && !has_window(value))) return node;
     }
     if (is_volatile(value)) context.refuse(node, "this use of an alias", "its random value would be computed again");
     return value;
@@ -117,7 +117,7 @@ std::vector<Ref> conjuncts(Ref condition) {
   return found;
 }
 
-bool has_star(Refs items) { return std::any_of(items.begin(), items.end(), is<Star>); }
+bool has_star(Refs items) { return std::ranges::any_of(items, is<Star>); }
 
 std::optional<std::size_t> item_index(const Context& context, Refs items, Ref key) {
   if (const std::optional<std::int64_t> position = is<Literal>(key) ? integer_value(key) : std::nullopt) {
@@ -126,11 +126,10 @@ std::optional<std::size_t> item_index(const Context& context, Refs items, Ref ke
                                                                                 : std::nullopt;
   }
   const Name* name = bare_name(key);
-  auto found = std::find_if(items.begin(), items.end(), [&](Ref item) {
-    return name != nullptr && context.from.same_name(item_name(item), *name);
-  });
+  auto found = std::ranges::find_if(
+      items, [&](Ref item) { return name != nullptr && context.from.same_name(item_name(item), *name); });
   if (found == items.end())
-    found = std::find_if(items.begin(), items.end(), [&](Ref item) { return equal(without_alias(item), key); });
+    found = std::ranges::find_if(items, [&](Ref item) { return equal(without_alias(item), key); });
   return found != items.end() ? std::optional(static_cast<std::size_t>(found - items.begin())) : std::nullopt;
 }
 
@@ -157,9 +156,7 @@ Ref with_first_items(const Context& context, Ref query, Refs items) {
   const Select* first = first_select(query);
   const auto change = [&](Ref node) {
     if (as<Select>(node) != first) return node;
-    Select changed = *first;
-    changed.items = items;
-    return context.make(changed, node->span);
+    return context.with(node, &Select::items, items);
   };
   return rewrite(context.arena, query, change, [](Ref node) { return is<Query, Subquery, SetOperation>(node); });
 }

@@ -25,23 +25,15 @@ Path path_of(Ref item) {
   return table != nullptr ? table->path : Path();
 }
 
-/// `t` may be `a.t`, but `a.t` is not `b.t`.
-bool may_be_one_table(const Dialect& dialect, Path a, Path b) {
-  const auto shared = static_cast<std::ptrdiff_t>(std::min(a.size(), b.size()));
-  return shared > 0 && std::equal(a.rbegin(), a.rbegin() + shared, b.rbegin(),
-                                  [&](const Name& one, const Name& other) { return dialect.same_name(one, other); });
-}
-
 /// Whether an item of FROM goes by the name that the statement gives its target.
 bool names_target(const Dialect& dialect, Ref source, Ref target) {
-  if (alias_of(source).empty() && alias_of(target).empty())
-    return may_be_one_table(dialect, path_of(source), path_of(target));
+  if (alias_of(source).empty() && alias_of(target).empty()) return end_alike(path_of(source), path_of(target), dialect);
   return dialect.same_name(source_name(source), source_name(target));
 }
 
 std::vector<Ref> mentions_of(const Dialect& dialect, Ref target, Refs tables) {
   std::vector<Ref> sources = sources_of(tables);
-  std::erase_if(sources, [&](Ref source) { return !may_be_one_table(dialect, path_of(source), path_of(target)); });
+  std::erase_if(sources, [&](Ref source) { return !end_alike(path_of(source), path_of(target), dialect); });
   return sources;
 }
 
@@ -96,9 +88,7 @@ Ref lower_delete(const Context& context, Ref node) {
 template <class Change>
 Ref with_where(const Context& context, Ref node) {
   if (!is<Change>(node) || as<Change>(node)->where != nullptr) return node;
-  Change change = *as<Change>(node);
-  change.where = context.sql.boolean(true);
-  return context.make(change, node->span);
+  return context.with(node, &Change::where, context.sql.boolean(true));
 }
 
 /// The item of `tables` that is the target itself, where the source may list it there; else null.
@@ -121,8 +111,7 @@ void take_out_target(const Context& context, Refs& tables, Ref& target, Ref& whe
     walk(item, [&](Ref link) {
       const auto* join = as<Join>(link);
       if (join == nullptr && !is<Macro>(link)) return is<Joined, Source, Paren>(link);
-      if (join == nullptr || (join->kind != JoinKind::Inner && join->kind != JoinKind::Cross) || join->natural ||
-          !join->using_columns.empty()) {
+      if (join == nullptr || (join->kind != JoinKind::Inner && join->kind != JoinKind::Cross) || merges_columns(link)) {
         context.refuse(link, "this join in a statement that changes a table");
       }
       where = context.sql.chain(BinaryOp::And, {join->on, where});

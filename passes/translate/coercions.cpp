@@ -29,7 +29,7 @@ Ref Mapper::as_temporal(Ref node) {
 void Mapper::align(std::vector<Ref>& operands, Ref origin) {
   const Translation& target = context_.target;
   const auto any_of_sort = [&](const auto& test) {
-    return std::any_of(operands.begin(), operands.end(), [&](Ref operand) { return test(sort(operand)); });
+    return std::ranges::any_of(operands, [&](Ref operand) { return test(sort(operand)); });
   };
   const auto has = [&](Sort wanted) { return any_of_sort([&](Sort found) { return found == wanted; }); };
   if (!has(Sort::Text)) {
@@ -41,7 +41,7 @@ void Mapper::align(std::vector<Ref>& operands, Ref origin) {
     const std::string_view text = string_value(operand).value_or("");
     return (is<Column>(operand) && sort(operand) == Sort::Unknown) || (text.size() >= 10 && iso_time(text, true));
   };
-  if (has(Sort::Text) && has(Sort::Unknown) && std::all_of(operands.begin(), operands.end(), may_be_time) &&
+  if (has(Sort::Text) && has(Sort::Unknown) && std::ranges::all_of(operands, may_be_time) &&
       !target.functions().writes("as_time").empty()) {
     for (Ref& operand : operands) operand = meaning("as_time", {operand}, origin);
   } else if (any_of_sort(is_temporal) && (target.strict_comparisons || target.times_are_text)) {
@@ -53,7 +53,7 @@ void Mapper::align(std::vector<Ref>& operands, Ref origin) {
     }
     // As texts, a date is less than its own midnight.
     const bool is_mixed = any_of_sort([&](Sort found) { return found != sort(operands[0]); });
-    if (target.times_are_text && is_mixed && std::none_of(operands.begin(), operands.end(), is<Quantified>)) {
+    if (target.times_are_text && is_mixed && std::ranges::none_of(operands, is<Quantified>)) {
       for (Ref& operand : operands) operand = meaning("comparable_time", {operand}, origin);
     }
   } else if (has(Sort::Bool) && any_of_sort(is_numeric)) {

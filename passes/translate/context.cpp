@@ -80,7 +80,7 @@ void Context::refuse(Ref node, std::string_view construct, std::string_view reas
 
 void Context::warn(Ref node, std::string message, std::string_view hint) {
   const auto same = [&](const Diagnostic& earlier) { return earlier.message == message; };
-  if (std::any_of(warnings_.begin(), warnings_.end(), same)) return;
+  if (std::ranges::any_of(warnings_, same)) return;
   warnings_.push_back({Severity::Warning, std::move(message), place_of(node), std::string(hint)});
 }
 
@@ -159,6 +159,15 @@ const Select* first_select(Ref query) {
       return as<Select>(query);
     }
   }
+}
+
+bool merges_columns(Ref node) {
+  return is<Join>(node) && (as<Join>(node)->natural || !as<Join>(node)->using_columns.empty());
+}
+
+bool has_offset(const Frame& frame) {
+  const auto is_offset = [](Ref bound) { return is<FrameBound>(bound) && as<FrameBound>(bound)->offset != nullptr; };
+  return is_offset(frame.start) || is_offset(frame.end);
 }
 
 bool is_comparison(BinaryOp op) { return op >= BinaryOp::Equal && op <= BinaryOp::NotDistinct; }

@@ -13,6 +13,7 @@
 #include "facts/typing.hpp"
 #include "infer/aggregates.hpp"
 #include "infer/annotations.hpp"
+#include "infer/table_names.hpp"
 
 namespace sqlrewrite::detail::translation {
 
@@ -42,6 +43,13 @@ class Context {
   template <class Kind>
   Ref make(const Kind& kind, Span span = {}) const {
     return arena.make(kind, span);
+  }
+  /// The node with another value for one of its members.
+  template <class Kind, class Member>
+  Ref with(Ref node, Member Kind::*member, const std::type_identity_t<Member>& value) const {
+    Kind changed = *as<Kind>(node);
+    changed.*member = value;
+    return make(changed, node->span);
   }
   Ref rewrite(Ref root, const std::function<Ref(Ref)>& change) const {
     return sqlrewrite::rewrite(arena, root, change);
@@ -87,6 +95,11 @@ Name source_name(Ref source);
 std::vector<Ref> sources_of(Refs from);
 /// The Select that names a query's columns; null for VALUES.
 const Select* first_select(Ref query);
+
+/// A Join with USING or NATURAL.
+bool merges_columns(Ref node);
+/// Whether a bound of the frame is some distance from the current row.
+bool has_offset(const Frame& frame);
 
 bool is_comparison(BinaryOp op);
 /// A condition by its form, such as `a < b` or `NOT x`.

@@ -63,7 +63,7 @@ Ref safe_from_recursion(Context& context, Ref node) {
     const auto reads_name = [&](Ref other) {
       return is<Cte>(other) && uses_of(context, as<Cte>(other)->query, cte->name) > 0;
     };
-    if (cte != nullptr && std::any_of(with.begin(), with.end(), reads_name)) node = with_cte_renamed(context, node, i);
+    if (cte != nullptr && std::ranges::any_of(with, reads_name)) node = with_cte_renamed(context, node, i);
   }
   return node;
 }
@@ -104,9 +104,7 @@ class CteHoister {
 
   Ref hoist(Ref statement) {
     const auto is_nested = [&](Ref node) { return node != statement && has_with(node); };
-    bool any = false;
-    walk(statement, [&](Ref node) { return !(any = any || is_nested(node)); });
-    if (!any) return statement;
+    if (!any_node(statement, is_nested)) return statement;
     if (contains(statement, is_recursive))
       statement = context_.rewrite(statement, [&](Ref node) { return safe_from_recursion(context_, node); });
     // At the top, a CTE is seen by everything after it, so its name must mean nothing else in the statement.
@@ -187,9 +185,7 @@ Ref state_recursion(Context& context, Ref tree) {
         // It reads a table or an outer CTE of its own name.
         if (implies_recursion(context.target_scoping)) node = with_cte_renamed(context, node, i);
       } else {
-        Query query = *as<Query>(node);
-        query.recursive = true;
-        node = context.make(query, node->span);
+        node = context.with(node, &Query::recursive, true);
       }
     }
     return node;

@@ -53,7 +53,6 @@ Ref values_query(Context& context, Ref node, Refs columns) {
 
 /// Whether the engine may read a name in the select list or in WHERE as an alias.
 bool may_read_aliases(const Scoping& engine, const Select& select) {
-  const auto has_window = [](Ref item) { return contains(item, is_window_call, false); };
   return engine.aliases.select == AliasRank::First ||
          (engine.aliases.select != AliasRank::Hidden && select.items.size() > 1) ||
          (engine.aliases.where != AliasRank::Hidden && select.where != nullptr) ||
@@ -87,8 +86,8 @@ bool needs_renaming(const Context& context, Ref query, Refs columns, Ability lis
 
 bool has_unnamed_item(Ref query) {
   const Select* first = first_select(query);
-  return first != nullptr && std::any_of(first->items.begin(), first->items.end(),
-                                         [](Ref item) { return !is<Star, Macro>(item) && item_name(item).empty(); });
+  return first != nullptr &&
+         std::ranges::any_of(first->items, [](Ref item) { return !is<Star, Macro>(item) && item_name(item).empty(); });
 }
 
 Ref with_named_items(Context& context, Ref query) {
@@ -147,7 +146,6 @@ Ref lower_bare_values(Context& context, Ref node) {
 /// `SELECT 1 WHERE c` becomes `SELECT 1 FROM (SELECT 1) WHERE c`.
 Ref with_one_row(const Context& context, Ref node) {
   Select select = *as<Select>(node);
-  const auto has_window = [](Ref item) { return contains(item, is_window_call, false); };
   if (!select.from.empty() || (select.where == nullptr && !is_grouped(select, context.from) &&
                                std::ranges::none_of(select.items, has_window))) {
     return node;

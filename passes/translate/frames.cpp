@@ -20,11 +20,8 @@ Ref reframe(const Context& context, Ref tree, const std::function<Frame(Ref, con
   return context.rewrite(write_out_windows(context, tree), [&](Ref node) {
     const auto* window = is<Call>(node) ? as<Window>(as<Call>(node)->over) : nullptr;
     if (window == nullptr || window->order_by.empty() || is_ranking(node)) return node;
-    Window framed = *window;
-    framed.frame = context.make(choose(node, as<Frame>(window->frame)));
-    Call call = *as<Call>(node);
-    call.over = context.make(framed, call.over->span);
-    return context.make(call, node->span);
+    const Ref frame = context.make(choose(node, as<Frame>(window->frame)));
+    return context.with(node, &Call::over, context.with(as<Call>(node)->over, &Window::frame, frame));
   });
 }
 

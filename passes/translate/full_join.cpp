@@ -12,15 +12,7 @@ namespace {
 bool has_kind(Ref join, JoinKind kind) { return is<Join>(join) && as<Join>(join)->kind == kind; }
 bool is_full_join(Ref node) { return has_kind(node, JoinKind::Full); }
 
-bool has_full_join(Ref item) {
-  return is<Joined>(item) && std::any_of(as<Joined>(item)->joins.begin(), as<Joined>(item)->joins.end(), is_full_join);
-}
-
-Ref with_kind(const Context& context, Ref node, JoinKind kind) {
-  Join join = *as<Join>(node);
-  join.kind = kind;
-  return context.make(join, node->span);
-}
+bool has_full_join(Ref item) { return is<Joined>(item) && std::ranges::any_of(as<Joined>(item)->joins, is_full_join); }
 
 /// The condition under which a row of the left side matches, for use inside a subquery on that side.
 Ref match_condition(const Context& context, Ref node) {
@@ -35,7 +27,7 @@ Ref match_condition(const Context& context, Ref node) {
 
 /// Selects with no FULL JOIN that together give the rows of `select`, which has no grouping.
 void split_full_joins(const Context& context, const Select& select, std::vector<Ref>& branches) {
-  const auto item = std::find_if(select.from.begin(), select.from.end(), has_full_join);
+  const auto item = std::ranges::find_if(select.from, has_full_join);
   if (item == select.from.end()) {
     branches.push_back(context.make(select));
     return;
@@ -52,13 +44,13 @@ void split_full_joins(const Context& context, const Select& select, std::vector<
     return changed;
   };
   std::vector<Ref> joins = to_vector(joined.joins);
-  joins[last] = with_kind(context, join, is_full_join(join) ? JoinKind::Left : JoinKind::Inner);
+  joins[last] = context.with(join, &Join::kind, is_full_join(join) ? JoinKind::Left : JoinKind::Inner);
   split_full_joins(context, with_joins(joins), branches);
 
   // In the other rows the whole left side is NULL, so any part of its rows will do there.
-  joins[last] = with_kind(context, join, JoinKind::Right);
+  joins[last] = context.with(join, &Join::kind, JoinKind::Right);
   for (std::size_t i = 0; i < last; ++i) {
-    if (is_full_join(joins[i])) joins[i] = with_kind(context, joins[i], JoinKind::Left);
+    if (is_full_join(joins[i])) joins[i] = context.with(joins[i], &Join::kind, JoinKind::Left);
   }
   const Ref left = last == 0 ? joined.first : context.make(Joined{joined.first, joined.joins.first(last)});
   std::vector<Ref> matches;
@@ -88,8 +80,7 @@ Ref over_union(Context& context, QueryBlock& block) {
   const std::vector<Ref> sources = sources_of(select.from);
   std::vector<Ref> inputs;
   const auto input = [&](Ref column) {
-    auto found =
-        std::find_if(inputs.begin(), inputs.end(), [&](Ref item) { return equal(without_alias(item), column); });
+    auto found = std::ranges::find_if(inputs, [&](Ref item) { return equal(without_alias(item), column); });
     if (found == inputs.end()) found = inputs.insert(inputs.end(), context.sql.alias(column, context.fresh("c")));
     return context.sql.column(item_name(*found));
   };
@@ -98,7 +89,7 @@ Ref over_union(Context& context, QueryBlock& block) {
     const auto qualifies = [&](Ref source) {
       return context.to.same_name(source_name(source), column->path[column->path.size() - 2]);
     };
-    return column != nullptr && column->path.size() > 1 && std::any_of(sources.begin(), sources.end(), qualifies);
+    return column != nullptr && column->path.size() > 1 && std::ranges::any_of(sources, qualifies);
   };
   const auto outside = [&](Ref expression) {
     return rewrite_expression(context, expression, [&](Ref node) {
@@ -126,14 +117,13 @@ Ref over_union(Context& context, QueryBlock& block) {
 
 Ref without_full_joins(Context& context, QueryBlock& block) {
   Select& select = block.select;
-  if (std::none_of(select.from.begin(), select.from.end(), has_full_join)) return nullptr;
+  if (std::ranges::none_of(select.from, has_full_join)) return nullptr;
   const auto merges = [](Ref node) { return is<Join>(node) && !as<Join>(node)->using_columns.empty(); };
   const bool is_plain = !is_grouped(select, context.from) && !select.distinct && block.query.order_by.empty() &&
-                        std::none_of(select.items.begin(), select.items.end(),
-                                     [](Ref item) { return contains(item, is_window_call, false); });
+                        std::ranges::none_of(select.items, has_window);
   // With USING, a right join lists the columns of * in another order.
-  if (has_star(select.items) && (!is_plain || std::any_of(select.from.begin(), select.from.end(),
-                                                          [&](Ref item) { return contains(item, +merges, false); }))) {
+  if (has_star(select.items) &&
+      (!is_plain || std::ranges::any_of(select.from, [&](Ref item) { return contains(item, +merges, false); }))) {
     context.refuse(select.from[0], "FULL JOIN with *", "the columns are not known", schema_hint);
   }
   if (!is_plain) return over_union(context, block);
@@ -162,7 +152,7 @@ Ref with_hashable_condition(const Context& context, Ref node) {
 
 bool has_plain_equality(Ref node) {
   const std::vector<Ref> tests = conjuncts(is<Join>(node) ? as<Join>(node)->on : nullptr);
-  return std::any_of(tests.begin(), tests.end(), [](Ref test) {
+  return std::ranges::any_of(tests, [](Ref test) {
     const auto* binary = as<Binary>(test);
     return binary != nullptr && binary->op == BinaryOp::Equal && !is_constant(binary->left) &&
            !is_constant(binary->right);

@@ -21,8 +21,7 @@ Refs all_group_keys(const Context& context, const Select& select) {
   std::vector<Ref> keys;
   for (std::size_t i = 0; i < select.items.size(); ++i) {
     const Ref value = without_alias(select.items[i]);
-    if (has_aggregate(value, context.from) || contains(value, is_window_call, false) || !contains(value, is<Column>))
-      continue;
+    if (has_aggregate(value, context.from) || has_window(value) || !contains(value, is<Column>)) continue;
     keys.push_back(is<Column>(value) ? value : position_of(context, i));
   }
   return context.arena.list(keys);
@@ -84,9 +83,7 @@ Ref lower_grouping(Context& context, Ref tree) {
   return context.rewrite(tree, [&](Ref node) {
     if (const auto* query = as<Query>(node);
         query != nullptr && is_all(query->order_by) && (translating || context.lacks(Ability::OrderByAll))) {
-      Query changed = *query;
-      changed.order_by = all_order_keys(context, *query);
-      return context.make(changed, node->span);
+      return context.with(node, &Query::order_by, all_order_keys(context, *query));
     }
     const auto* original = as<Select>(node);
     if (original == nullptr || original->group_by.empty()) return node;

@@ -79,7 +79,7 @@ class GroupingSetsLowering {
     outer.query.order_by = map_list(context_, block_.query.order_by,
                                     [&](Ref order) { return with_key(context_, order, as_key(order_key(order))); });
     // With no aggregate, the empty set would give a row for each row.
-    if (std::none_of(outputs_.begin(), outputs_.end(), [&](const Output& output) {
+    if (std::ranges::none_of(outputs_, [&](const Output& output) {
           return combines_rows(output.value, context_.from) && !is_grouping_call(output.value);
         }))
       outputs_.push_back({context_.sql.expression("COUNT(*)"), context_.fresh("a")});
@@ -109,10 +109,7 @@ class GroupingSetsLowering {
     if (!is<Column>(a) || !is<Column>(b)) return equal(a, b);
     const Path left = as<Column>(a)->path;
     const Path right = as<Column>(b)->path;
-    if (left.size() != right.size() && is_merged(left.back())) return false;
-    const auto shared = static_cast<std::ptrdiff_t>(std::min(left.size(), right.size()));
-    return std::equal(left.rbegin(), left.rbegin() + shared, right.rbegin(),
-                      [&](const Name& one, const Name& other) { return context_.from.same_name(one, other); });
+    return (left.size() == right.size() || !is_merged(left.back())) && end_alike(left, right, context_.from);
   }
 
   bool is_merged(const Name& name) const {
@@ -128,7 +125,7 @@ class GroupingSetsLowering {
   }
 
   std::size_t key_index(Ref node) const {
-    const auto found = std::find_if(keys_.begin(), keys_.end(), [&](Ref key) { return is_same(key, node); });
+    const auto found = std::ranges::find_if(keys_, [&](Ref key) { return is_same(key, node); });
     return static_cast<std::size_t>(found - keys_.begin());
   }
   bool is_key(Ref node) const { return key_index(node) < keys_.size(); }
@@ -196,8 +193,8 @@ class GroupingSetsLowering {
   }
 
   Ref output_of(Ref node) {
-    const auto found = std::find_if(outputs_.begin(), outputs_.end(),
-                                    [&](const Output& output) { return is_same(output.value, node); });
+    const auto found =
+        std::ranges::find_if(outputs_, [&](const Output& output) { return is_same(output.value, node); });
     const Output output = found != outputs_.end() ? *found : outputs_.emplace_back(Output{node, context_.fresh("a")});
     return context_.sql.column(output.name);
   }
@@ -216,7 +213,7 @@ class GroupingSetsLowering {
   Ref grouping_value(Ref call, const KeySet& set) const {
     const Refs arguments = as<Call>(call)->arguments;
     const auto names_key = [&](Ref argument) { return is_key(without_parens(argument)); };
-    if (arguments.empty() || arguments.size() > 62 || !std::all_of(arguments.begin(), arguments.end(), names_key))
+    if (arguments.empty() || arguments.size() > 62 || !std::ranges::all_of(arguments, names_key))
       refuse(call, "the arguments of GROUPING must be its keys");
     std::int64_t bits = 0;
     for (const Ref argument : arguments) bits = 2 * bits + (set.contains(key_index(without_parens(argument))) ? 0 : 1);
@@ -262,7 +259,7 @@ Ref lower_grouping_sets(Context& context, Ref tree) {
   return rewrite_blocks(context, tree, [&](const QueryBlock& block) {
     const Refs keys = block.select.group_by;
     const bool lowers =
-        std::any_of(keys.begin(), keys.end(), is<Grouping>) &&
+        std::ranges::any_of(keys, is<Grouping>) &&
         (lowers_all || is_unwritable(keys[0]) || (takes_only_columns && groups_by_value(context, block)));
     return lowers ? GroupingSetsLowering(context, block).lower() : nullptr;
   });

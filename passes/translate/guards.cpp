@@ -38,8 +38,7 @@ constexpr std::array<SortGuard, 16> sort_guards{{
 
 bool has_any_of(std::string_view text, std::string_view pieces) {
   const std::vector<std::string_view> wanted = split(pieces);
-  return std::any_of(wanted.begin(), wanted.end(),
-                     [&](std::string_view piece) { return text.find(piece) != text.npos; });
+  return std::ranges::any_of(wanted, [&](std::string_view piece) { return text.find(piece) != text.npos; });
 }
 
 /// The guards that hold only of a string literal; none if `guard` is not among them.

@@ -25,9 +25,7 @@ Ref drop_hints(Context& context, Ref tree) {
   return context.rewrite(tree, [&](Ref node) -> Ref {
     if (is_hint(context.source, node)) return nullptr;
     if (const auto* cte = as<Cte>(node); cte != nullptr && cte->materialized != Materialization::Default) {
-      Cte plain = *cte;
-      plain.materialized = Materialization::Default;
-      return context.make(plain, node->span);
+      return context.with(node, &Cte::materialized, Materialization::Default);
     }
     const auto* in = as<In>(node);
     return in != nullptr && in->global ? context.make(In{in->operand, in->negated, in->set}, node->span) : node;

@@ -12,7 +12,7 @@ namespace sqlrewrite::detail::translation {
 namespace {
 
 std::size_t unit_rank(std::string_view unit) {
-  return static_cast<std::size_t>(std::find(time_units.begin(), time_units.end(), unit) - time_units.begin());
+  return static_cast<std::size_t>(std::ranges::find(time_units, unit) - time_units.begin());
 }
 
 std::optional<std::int64_t> whole_number(std::string_view text) {

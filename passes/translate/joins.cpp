@@ -14,12 +14,6 @@ bool is_true(Ref condition) {
   return condition == nullptr || (literal != nullptr && literal->kind == LiteralKind::True);
 }
 
-Ref with_lateral(const Context& context, Ref node, bool lateral) {
-  Source source = *as<Source>(node);
-  source.lateral = lateral;
-  return context.make(source, node->span);
-}
-
 Ref respell_lateral(const Context& context, Ref node) {
   if (!is<Join>(node) || !is<Source>(as<Join>(node)->source)) return node;
   Join join = *as<Join>(node);
@@ -34,7 +28,7 @@ Ref respell_lateral(const Context& context, Ref node) {
   } else {
     return node;
   }
-  join.source = with_lateral(context, join.source, is_apply);
+  join.source = context.with(join.source, &Source::lateral, is_apply);
   return context.make(join, node->span);
 }
 
@@ -83,9 +77,8 @@ bool reads_merged_side(const Dialect& dialect, Ref block, const Joined& joined) 
 
 class JoinLowering {
  public:
-  /// `inputs` are the columns of the block's FROM, where they are known.
-  JoinLowering(Context& context, QueryBlock& block, const std::vector<ScopeColumn>* inputs)
-      : context_(context), block_(block), inputs_(inputs) {}
+  JoinLowering(Context& context, QueryBlock& block, const QueryScope& scope)
+      : context_(context), block_(block), scope_(scope) {}
 
   Ref lower() {
     Select& select = block_.select;
@@ -93,7 +86,7 @@ class JoinLowering {
     for (const Ref item : select.from) {
       // `t, LATERAL (...)`
       if (!from.empty() && is<Source>(item) && as<Source>(item)->lateral && context_.target.has(Ability::Apply)) {
-        const Ref join = context_.make(Join{JoinKind::CrossApply, with_lateral(context_, item, false)});
+        const Ref join = context_.make(Join{JoinKind::CrossApply, context_.with(item, &Source::lateral, false)});
         const Joined before = is<Joined>(from.back()) ? *as<Joined>(from.back()) : Joined{from.back()};
         from.back() = context_.make(Joined{before.first, appended(context_, before.joins, join)});
       } else {
@@ -172,8 +165,8 @@ class JoinLowering {
     const Name name = item_name(column);
     if (const auto earlier = merged_.find(context_.to.name_key(name)); earlier != merged_.end()) return earlier->second;
     if (!only_left.empty()) return context_.sql.column(only_left, name);
-    for (const ScopeColumn& input : inputs_ != nullptr ? *inputs_ : std::vector<ScopeColumn>{}) {
-      if (!input.qualifier.empty() && context_.to.same_name(input.name, name))
+    for (const ScopeColumn& input : scope_.columns) {
+      if (scope_.complete && !input.qualifier.empty() && context_.to.same_name(input.name, name))
         return context_.sql.column(input.qualifier, name);
     }
     context_.refuse(column, "USING", "it is not known which of the earlier tables has this column", schema_hint);
@@ -210,7 +203,7 @@ class JoinLowering {
 
   Context& context_;
   QueryBlock& block_;
-  const std::vector<ScopeColumn>* inputs_;
+  const QueryScope& scope_;
   std::unordered_map<std::string, Ref> merged_;
   std::vector<Ref> filters_;
 };
@@ -233,24 +226,13 @@ Ref lower_joins(Context& context, Ref tree) {
   if (!contains(tree, is_emulated)) return tree;
   tree = context.rewrite(tree, [&](Ref node) { return respell_lateral(context, node); });
 
-  // Inference lists the columns of a star, so ask it with one more star in each block, in the order of the blocks.
-  std::vector<Ref> stars;
-  Annotations annotations;
-  if (contains(tree, has_later_using) && (context.lacks(Ability::JoinUsing) ||
-                                          context.lacks(Ability::UsingKeepsColumns) || contains(tree, is_semi_join))) {
-    const Ref probed = rewrite_blocks(context, tree, [&](QueryBlock& block) -> Ref {
-      stars.push_back(context.make(Star{}));
-      if (std::none_of(block.select.from.begin(), block.select.from.end(), has_later_using)) return nullptr;
-      block.select.where =
-          context.make(Exists{context.make(Select{context.arena.list({stars.back()}), block.select.from})});
-      return make_block(context, block);
-    });
-    annotations = annotate(probed, context.from, context.catalog);
-  }
-  std::size_t index = 0;
+  const bool needs_columns =
+      contains(tree, has_later_using) &&
+      (context.lacks(Ability::JoinUsing) || context.lacks(Ability::UsingKeepsColumns) || contains(tree, is_semi_join));
   return rewrite_blocks(context, tree, [&](QueryBlock& block) {
-    const auto inputs = annotations.stars.find(index < stars.size() ? stars[index++] : nullptr);
-    return JoinLowering(context, block, inputs != annotations.stars.end() ? &inputs->second : nullptr).lower();
+    const bool is_known = needs_columns && context.names_in(tree).scopes.contains(block.original);
+    return JoinLowering(context, block, is_known ? context.names_in(tree).scopes.at(block.original) : QueryScope{})
+        .lower();
   });
 }
 

@@ -7,8 +7,7 @@
 namespace sqlrewrite::detail::translation {
 
 bool is_plain_key(std::string_view key) {
-  return !key.empty() &&
-         std::all_of(key.begin(), key.end(), [](char c) { return is_letter(c) || is_digit(c) || c == '_'; });
+  return !key.empty() && std::ranges::all_of(key, [](char c) { return is_letter(c) || is_digit(c) || c == '_'; });
 }
 
 std::optional<std::vector<JsonStep>> read_json_path(std::string_view path) {
@@ -28,7 +27,7 @@ std::optional<std::vector<JsonStep>> read_json_path(std::string_view path) {
     if (bracketed && !path.starts_with(']')) return std::nullopt;
     if (bracketed) path.remove_prefix(1);
     if (key.empty() || key.find_first_of(quoted ? "\\" : "*?()@") != std::string_view::npos) return std::nullopt;
-    if (is_index && !std::all_of(key.begin(), key.end(), is_digit)) return std::nullopt;
+    if (is_index && !std::ranges::all_of(key, is_digit)) return std::nullopt;
     steps.push_back({std::string(key), is_index});
   }
   return steps;

@@ -15,10 +15,8 @@ bool is_no_limit(Ref count) {
 Ref from_top_and_ties(Context& context, QueryBlock& block) {
   const bool moves = block.select.top != nullptr && context.target.has(Ability::Limit);
   if (moves) {
-    Limit top = *as<Limit>(block.select.top);
-    top.count = without_parens(top.count);
-    block.query.limit = context.make(top, block.select.top->span);
-    block.select.top = nullptr;
+    const Ref top = std::exchange(block.select.top, nullptr);
+    block.query.limit = context.with(top, &Limit::count, without_parens(as<Limit>(top)->count));
   }
   const auto* limit = as<Limit>(block.query.limit);
   if (limit != nullptr && limit->with_ties && context.lacks(Ability::LimitWithTies) && limit->offset == nullptr &&
@@ -39,9 +37,8 @@ Ref without_empty_limit(const Context& context, Ref node) {
   const auto* query = as<Query>(node);
   const auto* limit = query != nullptr ? as<Limit>(query->limit) : nullptr;
   if (limit == nullptr || !is_no_limit(limit->count)) return node;
-  Query changed = *query;
-  changed.limit = limit->offset != nullptr ? context.make(Limit{nullptr, limit->offset}) : nullptr;
-  return context.make(changed, node->span);
+  return context.with(node, &Query::limit,
+                      limit->offset != nullptr ? context.make(Limit{nullptr, limit->offset}) : nullptr);
 }
 
 Ref to_top(Context& context, Ref node) {
@@ -49,9 +46,7 @@ Ref to_top(Context& context, Ref node) {
   Query query = *as<Query>(node);
   if (!is<Select>(query.body)) query.body = select_all_from(context, query.body);
   if (as<Limit>(query.limit)->offset == nullptr) {
-    Select select = *as<Select>(query.body);
-    select.top = std::exchange(query.limit, nullptr);
-    query.body = context.make(select, query.body->span);
+    query.body = context.with(query.body, &Select::top, std::exchange(query.limit, nullptr));
   } else if (query.order_by.empty()) {
     query.order_by = context.arena.list({context.make(Order{context.sql.expression("(SELECT NULL)")})});
   } else if (query.body == as<Query>(node)->body) {

@@ -200,7 +200,7 @@ bool takes_times(std::string_view name) {
       "last_day format_time epoch whole_epoch convert_zone";
   const std::vector<std::string_view> starts = split(prefixes);
   return name != "convert_zone_from_utc" &&
-         std::any_of(starts.begin(), starts.end(), [&](std::string_view start) { return name.starts_with(start); });
+         std::ranges::any_of(starts, [&](std::string_view start) { return name.starts_with(start); });
 }
 
 /// `CASE` from pairs of a test and a result, and perhaps a last value. With a subject, NULL matches NULL.
@@ -277,7 +277,7 @@ Ref Mapper::computed(std::string_view name, std::vector<Ref>& arguments, Ref ori
   if (name == "length" && string_value(first)) {
     const std::string_view text = string_value(first).value_or("");
     if (origin->span.empty() || descents_.contains(origin)) {
-      return sql.number(std::count_if(text.begin(), text.end(), [](char c) { return (c & 0xC0) != 0x80; }));
+      return sql.number(std::ranges::count_if(text, [](char c) { return (c & 0xC0) != 0x80; }));
     }
   }
   if (name == "nullif" && scaled_value(first).value_or(Scaled{}).digits != 0 && integer_value(arguments[1]) == 0)

@@ -18,7 +18,7 @@ bool folds(const Dialect& dialect) {
 
 bool is_word(std::string_view text) {
   const auto belongs = [](char c) { return is_letter(c) || is_digit(c) || c == '_'; };
-  return !text.empty() && !is_digit(text.front()) && std::all_of(text.begin(), text.end(), belongs);
+  return !text.empty() && !is_digit(text.front()) && std::ranges::all_of(text, belongs);
 }
 
 class NameTranslator {

@@ -23,7 +23,7 @@ bool has_stated_nulls(Ref node) { return is<Order>(node) && as<Order>(node)->nul
 
 /// `value_of` gives the expression that a key stands for.
 Refs with_null_keys(const Context& context, Refs orders, const std::function<Ref(Ref)>& value_of) {
-  if (std::none_of(orders.begin(), orders.end(), has_stated_nulls)) return orders;
+  if (std::ranges::none_of(orders, has_stated_nulls)) return orders;
   std::vector<Ref> keys;
   for (const Ref node : orders) {
     if (!has_stated_nulls(node)) {
@@ -75,20 +75,18 @@ Ref lower_query_order(Context& context, Ref node) {
     return has_stated_nulls(order) &&
            as<Order>(order)->nulls != default_place(context.target.null_sort, as<Order>(order)->direction);
   };
-  if (std::none_of(query.order_by.begin(), query.order_by.end(), has_stated_nulls)) return node;
+  if (std::ranges::none_of(query.order_by, has_stated_nulls)) return node;
   const auto* body = as<Select>(query.body);
   const auto rolls_up = [](Ref clause) { return starts_with(clause, "WITH ROLLUP"); };
-  const bool is_plain =
-      body != nullptr && !body->distinct && std::none_of(body->clauses.begin(), body->clauses.end(), rolls_up);
-  if (!is_plain && std::any_of(query.order_by.begin(), query.order_by.end(), needs_key))
-    select_from_body(context, query);
+  const bool is_plain = body != nullptr && !body->distinct && std::ranges::none_of(body->clauses, rolls_up);
+  if (!is_plain && std::ranges::any_of(query.order_by, needs_key)) select_from_body(context, query);
   query.order_by = with_null_keys(context, query.order_by, [&](Ref key) {
     const Select& select = *as<Select>(query.body);
     const Ref value = key_value(context, select.items, key);
     // MySQL knows a grouped expression again only as a whole key, but takes an aggregate of anything.
     const bool is_grouped_expression = !select.group_by.empty() && context.lacks(Ability::GroupingSets) &&
                                        !is<Column, Literal>(value) && !has_aggregate(value, context.from) &&
-                                       !contains(value, is_window_call, false);
+                                       !has_window(value);
     return is_grouped_expression ? context.sql.call("MIN", {value}) : value;
   });
   return context.make(query, node->span);
@@ -96,9 +94,7 @@ Ref lower_query_order(Context& context, Ref node) {
 
 Ref without_stated_nulls(const Context& context, Ref node) {
   if (!has_stated_nulls(node)) return node;
-  Order order = *as<Order>(node);
-  order.nulls = NullOrder::Default;
-  return context.make(order, node->span);
+  return context.with(node, &Order::nulls, NullOrder::Default);
 }
 
 Ref lower_window_order(const Context& context, Ref node) {
@@ -106,12 +102,12 @@ Ref lower_window_order(const Context& context, Ref node) {
   const Refs keys = with_null_keys(context, window.order_by, std::identity());
   if (keys.data() == window.order_by.data()) return node;
   const auto* frame = as<Frame>(window.frame);
-  const auto has_offset = [](Ref bound) { return is<FrameBound>(bound) && as<FrameBound>(bound)->offset != nullptr; };
-  const auto is_unbounded = [&](Ref bound) {
-    return is<FrameBound>(bound) && as<FrameBound>(bound)->kind != BoundKind::CurrentRow && !has_offset(bound);
+  const auto is_unbounded = [](Ref bound) {
+    return is<FrameBound>(bound) && as<FrameBound>(bound)->kind != BoundKind::CurrentRow &&
+           as<FrameBound>(bound)->offset == nullptr;
   };
   if (keys.size() > window.order_by.size() && frame != nullptr && frame->unit == FrameUnit::Range &&
-      (has_offset(frame->start) || has_offset(frame->end))) {
+      has_offset(*frame)) {
     // Such a frame takes one key. Between two bounds, NULLs see only each other, wherever they sort.
     if (is_unbounded(frame->start) || is_unbounded(frame->end))
       context.refuse(window.frame, "this RANGE frame", "NULLs would sort at its other end");
@@ -136,7 +132,7 @@ Ref lower_aggregate_order(const Context& context, Ref node) {
   Call call = *as<Call>(node);
   if (is<Window>(call.over) && is_by_range(call.over) && !is_ranking(node))
     call.over = lower_window_order(context, call.over);
-  if (std::any_of(call.order_by.begin(), call.order_by.end(), has_stated_nulls)) {
+  if (std::ranges::any_of(call.order_by, has_stated_nulls)) {
     const bool drops_nulls = call.nulls == NullTreatment::Ignore || is_call(node, "string_agg");
     const Refs keys = map_list(context, call.order_by, [&](Ref key) {
       const bool is_value = !call.arguments.empty() && equal(order_key(key), call.arguments[0]);
@@ -168,10 +164,10 @@ Ref state_null_order(Context& context, Ref tree) {
   if (context.source.null_sort == context.target.null_sort) return tree;
   return context.rewrite(tree, [&](Ref node) {
     if (!is<Order>(node) || has_stated_nulls(node)) return node;
-    Order order = *as<Order>(node);
-    order.nulls = default_place(context.source.null_sort, order.direction);
-    return order.nulls == default_place(context.target.null_sort, order.direction) ? node
-                                                                                   : context.make(order, node->span);
+    const Direction direction = as<Order>(node)->direction;
+    const NullOrder place = default_place(context.source.null_sort, direction);
+    return place == default_place(context.target.null_sort, direction) ? node
+                                                                       : context.with(node, &Order::nulls, place);
   });
 }
 

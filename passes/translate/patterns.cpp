@@ -108,7 +108,7 @@ class Matcher {
       const auto* hole = as<Macro>(patterns[i]);
       if (hole != nullptr && (hole->name.starts_with("rest") || hole->name.ends_with("_keys"))) {
         bindings_.push_back({hole->name.substr(0, hole->name.find('_')), to_vector(nodes.subspan(i)), true});
-        return hole->name != "rest" || std::none_of(nodes.begin(), nodes.end(), is<Clause, NamedArgument, Alias>);
+        return hole->name != "rest" || std::ranges::none_of(nodes, is<Clause, NamedArgument, Alias>);
       }
       if (i == nodes.size() || !one(patterns[i], nodes[i])) return false;
     }
@@ -185,7 +185,7 @@ std::string_view date_part(std::string_view word, std::string_view part_names) {
   for (const std::string_view spellings : part_spellings) {
     if (spellings.find(wanted) == std::string_view::npos) continue;
     const std::vector<std::string_view> names = split(spellings);
-    if (std::find(names.begin(), names.end(), wanted) != names.end()) return names.front();
+    if (std::ranges::find(names, wanted) != names.end()) return names.front();
   }
   return {};
 }

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 
-#include "facts/typing.hpp"
 #include "infer/pivot.hpp"
 #include "translate/mapper.hpp"
 #include "translate/steps.hpp"
@@ -21,19 +20,12 @@ class PivotWriter {
         annotations_(annotate(tree, context.from, context.catalog)) {}
 
   Ref expand(Ref tree) {
-    // By the clause, which stays the same node when an operator inside the input is replaced.
-    std::unordered_map<Ref, std::vector<Name>> inputs;
-    walk(tree, [&](Ref node) {
-      if (is_pivot(node)) inputs[as<TableOperator>(node)->clause] = input_columns(node);
-      return true;
-    });
-    return context_.rewrite(tree, [&](Ref node) {
+    return rewrite_annotated(context_.arena, tree, [&](Ref original, Ref node) {
       const auto* source = as<Source>(node);
       if (source == nullptr || !is_pivot(source->relation)) return node;
       const TableOperator& operation = *as<TableOperator>(source->relation);
-      const auto input = inputs.find(operation.clause);
       Source derived = *source;
-      derived.relation = context_.make(Subquery{query_for(operation, input != inputs.end() ? input->second : Path{})});
+      derived.relation = context_.make(Subquery{query_for(operation, input_columns(as<Source>(original)->relation))});
       if (derived.alias.empty() && is<Source>(operation.input)) derived.alias = source_name(operation.input);
       return context_.make(derived, node->span);
     });
@@ -59,11 +51,9 @@ class PivotWriter {
   }
 
   Ref query_for(const TableOperator& operation, Path input) {
-    if (!input.empty()) {
-      if (const auto pivot = read_pivot(sql_, operation.clause, input)) return grouped(*pivot, operation.input);
-      if (const auto unpivot = read_unpivot(sql_, operation.clause, input))
-        return repeated(*unpivot, operation.input, input);
-    }
+    if (const auto pivot = read_pivot(sql_, operation.clause, input)) return grouped(*pivot, operation.input);
+    if (const auto unpivot = read_unpivot(sql_, operation.clause, input))
+      return repeated(*unpivot, operation.input, input);
     context_.refuse(operation.clause, name_of(operation.clause), "its columns cannot be told from its text",
                     "write it as a plain query");
   }
@@ -77,8 +67,7 @@ class PivotWriter {
   Ref cell_value(const Pivot& pivot, const Pivot::Cell& cell) const {
     constexpr std::array skip_nulls{"sum", "count", "avg", "min", "max"};
     const auto* aggregate = as<Call>(cell.aggregate);
-    if (std::none_of(skip_nulls.begin(), skip_nulls.end(),
-                     [&](const char* name) { return is_call(cell.aggregate, name); }) ||
+    if (std::ranges::none_of(skip_nulls, [&](const char* name) { return is_call(cell.aggregate, name); }) ||
         aggregate->arguments.size() != 1 || aggregate->filter != nullptr) {
       context_.refuse(cell.aggregate, "this aggregate of PIVOT", "only SUM, COUNT, AVG, MIN and MAX are written out");
     }
@@ -88,10 +77,10 @@ class PivotWriter {
     if (key != Sort::Unknown && key != Sort::Int && !(is_text && (key == Sort::Text || key == Sort::Date)))
       context_.refuse(pivot.key, "PIVOT on a column of this type", {}, "cast the column to a text");
     const Ref argument = aggregate->arguments[0];
-    Call call = *aggregate;
-    call.arguments = context_.arena.list({sql_.when(sql_.binary(pivot.key, BinaryOp::Equal, cell.value),
-                                                    is<Star>(argument) ? sql_.number(1) : argument, nullptr)});
-    const Ref value = context_.make(call, cell.aggregate->span);
+    const Ref value =
+        context_.with(cell.aggregate, &Call::arguments,
+                      context_.arena.list({sql_.when(sql_.binary(pivot.key, BinaryOp::Equal, cell.value),
+                                                     is<Star>(argument) ? sql_.number(1) : argument, nullptr)}));
     return pivot.otherwise != nullptr ? sql_.call("COALESCE", {value, pivot.otherwise}) : value;
   }
 

@@ -70,11 +70,8 @@ class BlockSplitter {
   void add_rows(Ref star) {
     std::vector<Name> tables;
     if (as<Star>(star)->qualifier.empty()) {
-      const auto merges = [](Ref node) {
-        return is<Join>(node) && (as<Join>(node)->natural || !as<Join>(node)->using_columns.empty());
-      };
       for (const Ref item : block_.select.from) {
-        if (contains(item, merges, false)) refuse_star();
+        if (contains(item, merges_columns, false)) refuse_star();
       }
       block_.select.from = map_list(context_, block_.select.from, [&](Ref item) { return with_alias(item); });
       for (const Ref source : sources_of(block_.select.from)) tables.push_back(source_name(source));
@@ -129,7 +126,7 @@ class BlockSplitter {
   Ref hoisted(Ref value) {
     if (is_constant(value)) return value;
     const auto has_it = [&](Ref item) { return !item_name(item).empty() && equal(without_alias(item), value); };
-    const auto found = std::find_if(inner_items_.begin(), inner_items_.end(), has_it);
+    const auto found = std::ranges::find_if(inner_items_, has_it);
     if (found != inner_items_.end()) return context_.sql.column(item_name(*found));
     inner_items_.push_back(context_.sql.alias(value, context_.fresh("w")));
     return context_.sql.column(item_name(inner_items_.back()));
@@ -149,7 +146,7 @@ Ref first_of_each_group(const Context& context, const QueryBlock& block) {
       map_list(context, block.select.distinct_on, [&](Ref key) { return key_value(context, items, key); });
   const Refs order = map_list(context, block.query.order_by, [&](Ref entry) -> Ref {
     const Ref value = key_value(context, items, order_key(entry));
-    const bool is_key = std::any_of(keys.begin(), keys.end(), [&](Ref key) { return equal(key, value); });
+    const bool is_key = std::ranges::any_of(keys, [&](Ref key) { return equal(key, value); });
     return is_key || is_constant(value) ? nullptr : with_key(context, entry, value);
   });
   Call number = *as<Call>(context.sql.expression("ROW_NUMBER() OVER ()"));
@@ -165,7 +162,7 @@ bool keys_lead_order(const Context& context, const QueryBlock& block) {
     const auto value = [&](Ref key) {
       return is<Literal>(key) && has_star(block.select.items) ? key : key_value(context, block.select.items, key);
     };
-    return std::any_of(keys.begin(), keys.end(), [&](Ref key) { return equal(value(key), value(order_key(entry))); });
+    return std::ranges::any_of(keys, [&](Ref key) { return equal(value(key), value(order_key(entry))); });
   };
   return std::all_of(order.begin(), order.begin() + static_cast<std::ptrdiff_t>(std::min(keys.size(), order.size())),
                      is_key);
@@ -185,10 +182,8 @@ Ref lower_block(Context& context, QueryBlock& block) {
     select.distinct = false;
     select.distinct_on = {};
     const Window& window = *as<Window>(as<Call>(as<Binary>(again)->left)->over);
-    const auto has_window = [](Refs keys) {
-      return std::any_of(keys.begin(), keys.end(), [](Ref key) { return contains(key, is_window_call, false); });
-    };
-    if (select.qualify == nullptr && !has_window(window.partition_by) && !has_window(window.order_by))
+    if (select.qualify == nullptr && std::ranges::none_of(window.partition_by, has_window) &&
+        std::ranges::none_of(window.order_by, has_window))
       select.qualify = std::exchange(again, nullptr);
   }
   if (again != nullptr) block = BlockSplitter(context, block, cause).split(again);

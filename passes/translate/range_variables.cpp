@@ -44,9 +44,7 @@ class RangeVariable {
     };
     const auto rename = [&](Ref node) {
       if (node == table_ && is<Source>(node)) {
-        Source source = *as<Source>(node);
-        source.alias = alias;
-        return context_.make(source, node->span);
+        return context_.with(node, &Source::alias, alias);
       }
       if (const auto* column = as<Column>(node);
           column != nullptr && column->path.size() > 1 && is_mine(column->path[0]))
@@ -67,11 +65,10 @@ class RangeVariable {
 
   bool is_seen_in(Ref node) const {
     if (node == scope_ || (is<Query>(scope_) && node == as<Query>(scope_)->body)) return true;
-    if (std::find(tables_.begin(), tables_.end(), node) != tables_.end())
+    if (std::ranges::find(tables_, node) != tables_.end())
       return is<Source>(node) && is<Call>(as<Source>(node)->relation);
     const std::vector<Ref> inner = tables_in_scope(node);
-    return !is<Cte>(node) &&
-           std::none_of(inner.begin(), inner.end(), [&](Ref table) { return is_mine(source_name(table)); });
+    return !is<Cte>(node) && std::ranges::none_of(inner, [&](Ref table) { return is_mine(source_name(table)); });
   }
 
   Context& context_;

@@ -132,15 +132,14 @@ Ref Mapper::read_by_rule(Ref node, Miss& miss) {
     const RuleText& pattern = rules_.pattern(rule.pattern, context_.from);
     if (!match(pattern.tree, node, context_.source.part_names, bindings)) continue;
     const auto holds = [&](const HoleName& hole) {
-      Binding& binding =
-          *std::find_if(bindings.begin(), bindings.end(), [&](const Binding& b) { return b.name == hole.name; });
+      Binding& binding = *std::ranges::find_if(bindings, [&](const Binding& b) { return b.name == hole.name; });
       // A lambda's second parameter is a position, which engines count from 0 or from 1.
       const auto counts = [](Ref operand) { return is<Lambda>(operand) && as<Lambda>(operand)->parameters.size() > 1; };
       if (std::ranges::any_of(binding.nodes, counts)) return false;
       for (Ref& operand : binding.nodes) operand = read(operand);
       return apply_guards(hole, binding.nodes, Side::Reading, miss);
     };
-    if (!std::all_of(pattern.holes.begin(), pattern.holes.end(), holds)) continue;
+    if (!std::ranges::all_of(pattern.holes, holds)) continue;
     if (rule.result.starts_with('!'))
       refuse(node, rule.result == "!type" ? Miss{{}, true} : Miss{std::string(rule.result.substr(1))});
     if (rules_.on_use) rules_.on_use(rule);
@@ -168,18 +167,17 @@ Call Mapper::read_modifiers(Ref node, bool keep_order) {
   const bool whole = context_.source.values_see_whole_partition;
   if (window != nullptr && is_value_window(node) && window->frame == nullptr && !window->order_by.empty() &&
       whole != context_.target.values_see_whole_partition) {
-    Window framed = *window;
-    framed.frame =
+    modifiers.over = context_.with(
+        modifiers.over, &Window::frame,
         context_.make(Frame{whole ? FrameUnit::Rows : FrameUnit::Range, context_.make(FrameBound{BoundKind::Preceding}),
-                            context_.make(FrameBound{whole ? BoundKind::Following : BoundKind::CurrentRow})});
-    modifiers.over = context_.make(framed, modifiers.over->span);
+                            context_.make(FrameBound{whole ? BoundKind::Following : BoundKind::CurrentRow})}));
   }
   return modifiers;
 }
 
 Ref Mapper::read_call(Ref node) {
   const auto* call = as<Call>(node);
-  if (call != nullptr && std::any_of(call->arguments.begin(), call->arguments.end(), is<Type>)) {
+  if (call != nullptr && std::ranges::any_of(call->arguments, is<Type>)) {
     if (is_call(node, "convert") && call->arguments.size() == 3 && is<Type>(call->arguments[0]))
       return read_styled_cast(node);
     // CONVERT(type, x) and CONVERT(x, type).
@@ -192,9 +190,7 @@ Ref Mapper::read_call(Ref node) {
     return read_cast(node, tried->operand, tried->type, true);
   }
   if (call != nullptr && is_call(node, "count") && call->arguments.empty()) {
-    Call counted = *call;
-    counted.arguments = context_.arena.list({context_.make(Star{})});
-    return read_call(context_.make(counted, node->span));
+    return read_call(context_.with(node, &Call::arguments, context_.arena.list({context_.make(Star{})})));
   }
   Miss miss;
   if (const Ref result = read_by_rule(node, miss)) return result;
@@ -206,8 +202,7 @@ Ref Mapper::read_call(Ref node) {
   if (call->form == CallForm::Bare && !context_.to.syntax().bare_functions.contains(call->name[0].text))
     refuse(node, {});
   // With syntax of its own among its arguments, it is no function that a user could have defined on the target.
-  const bool has_syntax =
-      std::any_of(call->arguments.begin(), call->arguments.end(), is<Alias, Keyword, Select, Query, SetOperation>);
+  const bool has_syntax = std::ranges::any_of(call->arguments, is<Alias, Keyword, Select, Query, SetOperation>);
   const bool is_syntax =
       call->name.size() == 1 && !call->name[0].quoted && (is_call(node, "table") || is_call(node, "cast"));
   if (call->parameters != nullptr || has_syntax || is_syntax || call->form == CallForm::Keywords) refuse(node, {});
@@ -261,9 +256,8 @@ Ref Mapper::read_concatenation(Ref node) {
   std::transform(originals.rbegin(), originals.rend(), std::back_inserter(operands),
                  [&](Ref part) { return read(part); });
   const auto has_sort = [&](Sort wanted) { return [this, wanted](Ref part) { return sort(part) == wanted; }; };
-  if (std::any_of(operands.begin(), operands.end(), has_sort(Sort::Json))) refuse(node, {"it merges JSON values"});
-  if (std::none_of(operands.begin(), operands.end(), has_sort(Sort::Array)))
-    return meaning("concat_or_null", operands, node);
+  if (std::ranges::any_of(operands, has_sort(Sort::Json))) refuse(node, {"it merges JSON values"});
+  if (std::ranges::none_of(operands, has_sort(Sort::Array))) return meaning("concat_or_null", operands, node);
   Ref result = operands[0];
   for (const Ref operand : Refs(operands).subspan(1)) {
     const bool is_element = sort(operand) != Sort::Array && sort(operand) != Sort::Unknown;
@@ -299,7 +293,7 @@ Ref Mapper::read_literal(Ref node) {
     if (!number) context_.refuse(node, "this number");
     literal.text = context_.arena.text(*number);
   } else if (string_value(node)) {
-    const bool is_ascii = std::all_of(literal.text.begin(), literal.text.end(), [](char c) { return (c & 0x80) == 0; });
+    const bool is_ascii = std::ranges::all_of(literal.text, [](char c) { return (c & 0x80) == 0; });
     literal.kind =
         context_.target.texts_need_national_mark && !is_ascii ? LiteralKind::NationalString : LiteralKind::String;
   }

@@ -10,8 +10,7 @@ Ref by_position(Context& context, Ref node) {
   SetOperation operation = *as<SetOperation>(node);
   std::vector<Name> all;
   const auto has = [&](const std::vector<Name>& names, const Name& name) {
-    return std::any_of(names.begin(), names.end(),
-                       [&](const Name& other) { return context.to.same_name(other, name); });
+    return std::ranges::any_of(names, [&](const Name& other) { return context.to.same_name(other, name); });
   };
   const std::optional<std::vector<Name>> left = name_columns(context, operation.left);
   const std::optional<std::vector<Name>> right = name_columns(context, operation.right);
@@ -77,9 +76,7 @@ Ref lower_set_operations(Context& context, Ref tree) {
           is<SetOperation>(query->body) ? as<SetOperation>(left_spine(query->body)[0])->left : query->body;
       const bool strands_with = orders_only_selects && !query->with.empty() && is<Subquery>(first);
       if ((is_fit || !is_ordered) && !strands_with) return node;
-      Query changed = *query;
-      changed.body = select_all_from(context, query->body);
-      return context.make(changed, node->span);
+      return context.with(node, &Query::body, select_all_from(context, query->body));
     }
     if (!is<SetOperation>(node)) return node;
     if (goes_by_position(context, *as<SetOperation>(node))) node = by_position(context, node);

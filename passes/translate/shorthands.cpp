@@ -6,7 +6,6 @@
 //     FROM t, (SELECT t.a)   becomes    FROM t, LATERAL (SELECT t.a)
 #include <algorithm>
 
-#include "infer/table_names.hpp"
 #include "translate/steps.hpp"
 
 namespace sqlrewrite::detail::translation {
@@ -26,9 +25,7 @@ Ref with_table_queries_written_out(const Context& context, Ref tree) {
   if (!contains(tree, [](Ref node) { return is_table_query(node) || quoted_table(node) != nullptr; })) return tree;
   const auto written_out = [&](Ref node) {
     if (const Ref table = quoted_table(node)) {
-      Source source = *as<Source>(node);
-      source.relation = table;
-      return context.make(source, node->span);
+      return context.with(node, &Source::relation, table);
     }
     if (!is_table_query(node)) return node;
     const Ref source = context.make(Source{as<Clause>(node)->parts[1]}, node->span);

@@ -3,7 +3,6 @@
 //     SELECT * EXCLUDE (b) REPLACE (-c AS c) FROM t    becomes    SELECT t.a, -c AS c FROM t
 #include <algorithm>
 
-#include "facts/typing.hpp"
 #include "translate/steps.hpp"
 
 namespace sqlrewrite::detail::translation {
@@ -30,8 +29,7 @@ bool differs_in_sides(const Context& context) {
 }
 
 bool reorders_columns(const Context& context, Ref node) {
-  const auto* join = as<Join>(node);
-  return join != nullptr && (join->natural || !join->using_columns.empty()) && join->kind <= JoinKind::Full &&
+  return merges_columns(node) && as<Join>(node)->kind <= JoinKind::Full &&
          (is_in_place(context.from) != is_in_place(context.to) || differs_in_sides(context));
 }
 
@@ -63,12 +61,11 @@ Ref expansion(const Context& context, const Star& star, const std::vector<ScopeC
                                !context.from.same_name(reference->path[reference->path.size() - 2], column.qualifier);
       return !other_table && context.from.same_name(item_name(other), name);
     };
-    if (std::any_of(star.except.begin(), star.except.end(), is_this)) continue;
+    if (std::ranges::any_of(star.except, is_this)) continue;
     const Ref plain =
         qualify && !column.qualifier.empty() ? context.sql.column(column.qualifier, name) : context.sql.column(name);
-    const auto replaced = std::find_if(star.replace.begin(), star.replace.end(), is_this);
-    const auto renamed =
-        std::find_if(star.rename.begin(), star.rename.end(), [&](Ref alias) { return is_this(without_alias(alias)); });
+    const auto replaced = std::ranges::find_if(star.replace, is_this);
+    const auto renamed = std::ranges::find_if(star.rename, [&](Ref alias) { return is_this(without_alias(alias)); });
     const Ref value = replaced != star.replace.end() ? without_alias(*replaced) : plain;
     items.push_back(named(context, value, renamed != star.rename.end() ? item_name(*renamed) : name));
   }
@@ -83,22 +80,17 @@ Ref with_late_stars_qualified(const Context& context, Ref node) {
   const auto* original = as<Select>(node);
   if (original == nullptr || original->items.empty() || std::ranges::none_of(original->items.subspan(1), is_bare))
     return node;
-  const auto merges = [](Ref join) {
-    return is<Join>(join) && (as<Join>(join)->natural || !as<Join>(join)->using_columns.empty());
-  };
   std::vector<Ref> items;
   for (const Ref item : original->items) {
     if (!is_bare(item)) items.push_back(item);
     for (const Ref source : is_bare(item) ? sources_of(original->from) : std::vector<Ref>()) {
       if (source_name(source).empty() ||
-          std::ranges::any_of(original->from, [&](Ref table) { return contains(table, +merges, false); }))
+          std::ranges::any_of(original->from, [&](Ref table) { return contains(table, merges_columns, false); }))
         context.refuse(item, "* after another item", {}, "put it first, or name its tables");
       items.push_back(context.make(Star{context.arena.path({source_name(source)})}, item->span));
     }
   }
-  Select select = *original;
-  select.items = context.arena.list(items);
-  return context.make(select, node->span);
+  return context.with(node, &Select::items, context.arena.list(items));
 }
 
 }  // namespace
@@ -109,14 +101,9 @@ Ref lower_late_stars(Context& context, Ref tree) {
 }
 
 Ref expand_stars(Context& context, Ref tree) {
-  bool wanted = false;
-  bool any_star = false;
-  walk(tree, [&](Ref node) {
-    wanted = wanted || wants_names(context, node);
-    any_star = any_star || (is<Select>(node) && has_star(as<Select>(node)->items));
-    return true;
-  });
-  if (!wanted || !any_star) return tree;
+  const auto selects_star = [](Ref node) { return is<Select>(node) && has_star(as<Select>(node)->items); };
+  if (!contains(tree, selects_star) || !any_node(tree, [&](Ref node) { return wants_names(context, node); }))
+    return tree;
   const Annotations& annotations = context.names_in(tree);
   return rewrite_blocks(context, tree, [&](QueryBlock& block) -> Ref {
     if (!has_star(block.select.items)) return nullptr;

@@ -51,12 +51,9 @@ class SupportCheck {
     } else if (const auto* table = as<Table>(node)) {
       need_relative(std::ranges::any_of(table->path, &Name::empty), "a table's name with no schema between its dots");
     } else if (const auto* frame = as<Frame>(node)) {
-      const auto has_offset = [](Ref bound) {
-        return is<FrameBound>(bound) && as<FrameBound>(bound)->offset != nullptr;
-      };
       need(frame->unit == FrameUnit::Groups, Ability::GroupsFrames, "a GROUPS frame");
-      need(frame->unit == FrameUnit::Range && (has_offset(frame->start) || has_offset(frame->end)),
-           Ability::RangeOffsets, "a RANGE frame with an offset");
+      need(frame->unit == FrameUnit::Range && has_offset(*frame), Ability::RangeOffsets,
+           "a RANGE frame with an offset");
     } else if (const auto* limit = as<Limit>(node)) {
       need(limit->with_ties, Ability::LimitWithTies, "WITH TIES");
       const auto is_computed = [](Ref count) { return count != nullptr && !is<Literal, Parameter, Macro>(count); };
@@ -66,7 +63,7 @@ class SupportCheck {
     } else if (const auto* operation = as<SetOperation>(node)) {
       need(operation->all && operation->op != SetOp::Union, Ability::IntersectAll, "INTERSECT ALL or EXCEPT ALL");
     } else if (const auto* query = as<Query>(node)) {
-      need_relative(!std::all_of(query->with.begin(), query->with.end(), is<Cte, Macro>), "an expression in WITH");
+      need_relative(!std::ranges::all_of(query->with, is<Cte, Macro>), "an expression in WITH");
       need(query->recursive, Ability::Recursion, "a recursive query");
     } else if (const auto* cte = as<Cte>(node)) {
       need(!cte->columns.empty(), Ability::CteColumnLists, "a list of names for the columns of *");

@@ -46,9 +46,8 @@ Ref lower_defaults(Context& context, Ref tree) {
     if (value == nullptr || value->kind == LiteralKind::Null) return node;
     const std::string type = resolve_type(column->type, context.to).name;
     if (!type.ends_with("TEXT") && !type.ends_with("BLOB") && type != "JSON") return node;
-    ColumnDef lowered = *column;
-    lowered.default_value = context.make(Paren{column->default_value}, column->default_value->span);
-    return context.make(lowered, node->span);
+    return context.with(node, &ColumnDef::default_value,
+                        context.make(Paren{column->default_value}, column->default_value->span));
   });
 }
 

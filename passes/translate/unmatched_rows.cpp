@@ -55,7 +55,7 @@ Ref state_null_padding(Context& context, Ref tree) {
   if (setting == context.source.null_padding_query) return tree;
   return rewrite_blocks(context, tree, [&](QueryBlock& block) -> Ref {
     const auto pads = [](Ref item) { return contains(item, is_outer_join, false); };
-    const auto item = std::find_if(block.select.from.begin(), block.select.from.end(), pads);
+    const auto item = std::ranges::find_if(block.select.from, pads);
     if (item == block.select.from.end()) return nullptr;
     if (setting.empty()) {
       context.warn(*item, "this outer join will pad with NULL, where by default it pads with zeros and empty texts");

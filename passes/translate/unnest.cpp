@@ -24,11 +24,6 @@ Name definition_name(Refs columns, std::size_t index) {
   return index < columns.size() && is<ColumnDef>(columns[index]) ? as<ColumnDef>(columns[index])->name : Name{};
 }
 
-Name offset_alias(const Clause& with_offset) {
-  const Ref last = with_offset.parts.back();
-  return is<Keyword>(last) ? Name{"offset"} : item_name(last);
-}
-
 /// Rewrites the generators of one Select.
 class GeneratorPlacer {
  public:
@@ -44,9 +39,9 @@ class GeneratorPlacer {
 
   Ref place(Ref node) {
     Select select = *as<Select>(node);
-    has_star_ = std::any_of(select.items.begin(), select.items.end(), is<Star>);
-    has_bare_star_ = std::any_of(select.items.begin(), select.items.end(),
-                                 [](Ref item) { return is<Star>(item) && as<Star>(item)->qualifier.empty(); });
+    has_star_ = std::ranges::any_of(select.items, is<Star>);
+    has_bare_star_ =
+        std::ranges::any_of(select.items, [](Ref item) { return is<Star>(item) && as<Star>(item)->qualifier.empty(); });
     for (const Ref item : select.from) add_item(item);
     select.items = place_in_items(select);
     if (!changed_) return node;
@@ -84,8 +79,7 @@ class GeneratorPlacer {
     }
     const bool outer =
         join->kind == JoinKind::Left || join->kind == JoinKind::OuterApply || join->kind == JoinKind::OuterLateralView;
-    if (join->natural || !join->using_columns.empty() || join->kind == JoinKind::Right ||
-        join->kind == JoinKind::Full) {
+    if (merges_columns(node) || join->kind == JoinKind::Right || join->kind == JoinKind::Full) {
       context_.refuse(node, "this join with UNNEST");
     }
     add(*generator, outer, join->on);
@@ -116,7 +110,7 @@ class GeneratorPlacer {
     for (const Ref clause : source->clauses) {
       if (!starts_with(clause, "WITH OFFSET") || !generator.position.empty())
         context_.refuse(clause, "this option of UNNEST");
-      generator.position = offset_alias(*as<Clause>(clause));
+      generator.position = offset_name(clause);
       generator.base = 0;
     }
     return generator;
@@ -273,7 +267,7 @@ class GeneratorPlacer {
              (context_.from.same_name(column->path[1], generator.element) ||
               context_.from.same_name(column->path[1], generator.position));
     };
-    if (column == nullptr || std::none_of(lost_.begin(), lost_.end(), qualifies)) return node;
+    if (column == nullptr || std::ranges::none_of(lost_, qualifies)) return node;
     return context_.make(Column{column->path.subspan(1)}, node->span);
   }
 

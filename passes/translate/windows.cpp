@@ -46,7 +46,7 @@ bool needs_order(Ref node) {
 
 bool is_ranking(Ref node) {
   constexpr std::array ranking{"row_number", "rank", "dense_rank", "percent_rank", "cume_dist", "ntile", "lag", "lead"};
-  return std::any_of(ranking.begin(), ranking.end(), [&](const char* name) { return is_call(node, name); });
+  return std::ranges::any_of(ranking, [&](const char* name) { return is_call(node, name); });
 }
 
 Ref write_out_windows(const Context& context, Ref tree) {
@@ -63,19 +63,14 @@ Ref lower_windows(Context& context, Ref tree) {
   if (context.target.windows_need_partition) {
     tree = context.rewrite(tree, [&](Ref node) {
       if (!is<Window>(node) || !as<Window>(node)->partition_by.empty() || !as<Window>(node)->base.empty()) return node;
-      Window window = *as<Window>(node);
-      window.partition_by = context.arena.list({context.sql.expression("CAST(1 AS INT)")});
-      return context.make(window, node->span);
+      return context.with(node, &Window::partition_by, context.arena.list({context.sql.expression("CAST(1 AS INT)")}));
     });
   }
   if (context.target.has(Ability::UnorderedRanking)) return tree;
   return context.rewrite(tree, [&](Ref node) {
     if (!needs_order(node)) return node;
-    Call call = *as<Call>(node);
-    Window window = *as<Window>(call.over);
-    window.order_by = context.arena.list({context.make(Order{context.sql.expression("(SELECT NULL)")})});
-    call.over = context.make(window);
-    return context.make(call, node->span);
+    const Refs order = context.arena.list({context.make(Order{context.sql.expression("(SELECT NULL)")})});
+    return context.with(node, &Call::over, context.with(as<Call>(node)->over, &Window::order_by, order));
   });
 }
 

@@ -74,20 +74,19 @@ Ref Mapper::write_by_rule(Ref node, const FunctionMap& map, Side side, Miss& mis
     std::vector<std::pair<HoleName, Binding>> operands;
     const auto holds = [&](const HoleName& hole) {
       const std::string_view wanted = hole.name == "item" ? "rest" : hole.name;
-      Binding binding =
-          *std::find_if(bindings.begin(), bindings.end(), [&](const Binding& b) { return b.name == wanted; });
+      Binding binding = *std::ranges::find_if(bindings, [&](const Binding& b) { return b.name == wanted; });
       if (!apply_guards(hole, binding.nodes, side, miss)) return false;
       operands.emplace_back(hole.name == "item" ? HoleName{wanted, wanted} : hole, std::move(binding));
       return true;
     };
-    if (!std::all_of(names.begin(), names.end(), holds)) continue;
+    if (!std::ranges::all_of(names, holds)) continue;
     if (rules_.on_use) rules_.on_use(rule);
 
     std::vector<Hole> holes;
     for (auto& [hole, binding] : operands) {
       const auto same = [name = hole.name](const auto& other) { return other.first.name == name; };
-      if (std::count_if(operands.begin(), operands.end(), same) > 1 || (repeats_list && operands.size() > 1)) {
-        if (std::any_of(binding.nodes.begin(), binding.nodes.end(), is_volatile)) {
+      if (std::ranges::count_if(operands, same) > 1 || (repeats_list && operands.size() > 1)) {
+        if (std::ranges::any_of(binding.nodes, is_volatile)) {
           refuse(node, {"its translation would compute a random operand more than once"});
         }
       }
