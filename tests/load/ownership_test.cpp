@@ -31,7 +31,7 @@ TEST_CASE("plan, diff and run agree on each change of kind, key or partition") {
       house.model("t", kinds[from], query);
       house.must_load();
       const TempFolder old;
-      old.write("t.sql", read_text(house.folder().path("models/t.sql")));
+      old.write("t.sql", read_file(house.folder().path("models/t.sql")));
       house.model("t", kinds[to], query);
       const bool only_appends = to == 2 && from + 1 != kinds.size();
       const int expected = from < 2 || from == to || only_appends ? 0 : 1;

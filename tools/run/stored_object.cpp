@@ -61,8 +61,7 @@ bool selects_every_column(Refs items, std::span<const DatabaseColumn> columns, c
 std::vector<TypedColumn> typed_columns(std::span<const DatabaseColumn> columns, const Dialect& dialect) {
   std::vector<TypedColumn> typed;
   for (const DatabaseColumn& column : columns) {
-    typed.push_back({catalog_name(column.name, dialect),
-                     column.type.empty() ? DataType{} : read_type(column.type, dialect).value.value_or(DataType{})});
+    typed.push_back({catalog_name(column.name, dialect), stored_type(column.type, column.type_definitions, dialect)});
   }
   return typed;
 }
