@@ -29,6 +29,7 @@ const Loading& loading() {
     engine.snapshot_clock_is_zoned = true;
     engine.zoned_to_utc = "DATETIME(@value, 'UTC')";
     engine.utc_to_zoned = "TIMESTAMP(@value, 'UTC')";
+    engine.any_to_utc = "DATETIME(CAST(@value AS TIMESTAMP), 'UTC')";
     engine.to_text = "CAST(@value AS STRING)";
     engine.md5 = "TO_HEX(MD5(@value))";
 

@@ -27,6 +27,9 @@ const Loading& loading() {
     engine.time_type = "Nullable(DateTime64(6, 'UTC'))";
     engine.timestamp_is_unfit = true;
     engine.clock = "now64(6, 'UTC')";
+    engine.any_to_utc =
+        "CASE WHEN toTypeName(@value) LIKE '%Date%' THEN CAST(@value AS Nullable(DateTime64(6, 'UTC'))) "
+        "ELSE parseDateTime64BestEffortOrNull(toString(@value), 6, 'UTC') END";
     engine.to_text = "toString(@value)";
     engine.md5 = "lower(hex(MD5(@value)))";
 

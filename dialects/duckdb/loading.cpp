@@ -29,7 +29,10 @@ const Loading& loading() {
     engine.clock_is_steady = true;
     engine.zoned_to_utc = "MAKE_TIMESTAMP(EPOCH_US(CAST(@value AS TIMESTAMPTZ)))";
     engine.utc_to_zoned = "CAST(CAST(@value AS TEXT) || '+00' AS TIMESTAMPTZ)";
-    engine.is_zoned = "TYPEOF(@value) = 'TIMESTAMP WITH TIME ZONE'";
+    // A cast to TIMESTAMP drops a text's offset.
+    engine.any_to_utc =
+        "CASE WHEN TYPEOF(@value) <> 'TIMESTAMP' AND REGEXP_MATCHES(CAST(@value AS TEXT), ':.*[-+A-Za-z]') "
+        "THEN MAKE_TIMESTAMP(EPOCH_US(CAST(@value AS TIMESTAMPTZ))) ELSE CAST(@value AS TIMESTAMP) END";
 
     engine.compared_as = compared_as;
     return engine;

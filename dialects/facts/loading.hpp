@@ -121,6 +121,8 @@ struct Loading {
   std::string_view value_altered;
   /// Template: `@query` with the settings under which joins and aliases mean what the standard says.
   std::string_view standard_query;
+  /// The most columns in a table or in a row between two steps of a query; 0 where no model comes near the limit.
+  std::size_t max_columns = 0;
   /// FULL JOIN exists and is as fast as LEFT JOIN.
   bool fast_full_join = false;
   /// Template: `@value` in a form whose `=` matches NULLs, where a null-safe comparison would make a join quadratic.
@@ -151,8 +153,8 @@ struct Loading {
   /// Templates that convert `@value` between zoned and zoneless times in UTC, whatever the session's zone.
   std::string_view zoned_to_utc;
   std::string_view utc_to_zoned;
-  /// Template: whether `@value` has a zoned type, for when only the engine knows.
-  std::string_view is_zoned;
+  /// Template: a text or a `@value` of any type of time as a `time_type` in UTC. One with no zone is in UTC already.
+  std::string_view any_to_utc;
 
   /// Templates: `@value` as text, two texts joined, and the MD5 of a text in lower-case hex.
   std::string_view to_text = "CAST(@value AS TEXT)";

@@ -34,6 +34,13 @@ const Loading& loading() {
     engine.time_type = "DATETIME(6)";
     engine.timestamp_is_unfit = true;
     engine.clock = "UTC_TIMESTAMP(6)";
+    // MariaDB reads no offset, and its CONVERT_TZ ends in 2038. As a time, the number -53000 is -05:30:00.
+    engine.any_to_utc =
+        "CASE WHEN @value REGEXP ':.*[-+][0-9:]+$' "
+        "THEN SUBTIME(CAST(REGEXP_SUBSTR(@value, '^[0-9-]+[T ][0-9:.]+') AS DATETIME(6)), "
+        "CAST(RPAD(REPLACE(REGEXP_SUBSTR(@value, '[-+][0-9:]+$'), ':', ''), 7, '0') AS SIGNED)) "
+        "ELSE CAST(REGEXP_REPLACE(@value, ' ?(Z|UTC)$', '') AS DATETIME(6)) END";
+    engine.max_columns = 1017;
     engine.to_text = "CAST(@value AS CHAR)";
     engine.concat = "CONCAT(@left, @right)";
 

@@ -46,7 +46,11 @@ const Loading& loading() {
     engine.snapshot_clock = "CAST(CLOCK_TIMESTAMP() AS TIMESTAMP)";
     engine.zoned_to_utc = "CAST(@value AS TIMESTAMPTZ) AT TIME ZONE 'UTC'";
     engine.utc_to_zoned = "@value AT TIME ZONE 'UTC'";
-    engine.is_zoned = "CAST(PG_TYPEOF(@value) AS TEXT) = 'timestamp with time zone'";
+    // By its text, which shows a zone through any domain. AM and PM are none.
+    engine.any_to_utc =
+        "CASE WHEN LOWER(CAST(@value AS TEXT)) ~ ':.*([-+z]|[a-z]{3})' "
+        "THEN CAST(@value AS TIMESTAMPTZ) AT TIME ZONE 'UTC' ELSE CAST(@value AS TIMESTAMP) END";
+    engine.max_columns = 1600;
 
     engine.compared_as = compared_as;
     engine.savepoints = true;

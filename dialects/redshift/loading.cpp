@@ -29,6 +29,10 @@ const Loading& loading() {
     engine.snapshot_clock = "CAST(GETDATE() AS TIMESTAMP)";
     engine.zoned_to_utc = "CAST(@value AS TIMESTAMPTZ) AT TIME ZONE 'UTC'";
     engine.utc_to_zoned = "@value AT TIME ZONE 'UTC'";
+    engine.any_to_utc =
+        "CASE WHEN LOWER(CAST(@value AS VARCHAR)) ~ ':.*([-+z]|[a-z]{3})' "
+        "THEN CAST(@value AS TIMESTAMPTZ) AT TIME ZONE 'UTC' ELSE CAST(@value AS TIMESTAMP) END";
+    engine.max_columns = 1600;
     engine.to_text = "CAST(@value AS VARCHAR(65535))";
 
     engine.compared_as = compared_as;

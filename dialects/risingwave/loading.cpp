@@ -16,6 +16,9 @@ const Loading& loading() {
     engine.clock = "NOW() AT TIME ZONE 'UTC'";
     engine.zoned_to_utc = "CAST(@value AS TIMESTAMPTZ) AT TIME ZONE 'UTC'";
     engine.utc_to_zoned = "@value AT TIME ZONE 'UTC'";
+    engine.any_to_utc =
+        "CASE WHEN LOWER(CAST(@value AS VARCHAR)) ~ ':.*([-+z]|[a-z]{3})' "
+        "THEN CAST(@value AS TIMESTAMPTZ) AT TIME ZONE 'UTC' ELSE CAST(@value AS TIMESTAMP) END";
     engine.to_text = "CAST(@value AS VARCHAR)";
     // CREATE VIEW has no OR REPLACE.
     engine.replaces_views = false;

@@ -31,6 +31,10 @@ const Loading& loading() {
     engine.clock = "SYSDATE()";
     engine.zoned_to_utc = "CAST(CONVERT_TIMEZONE('UTC', @value) AS TIMESTAMP_NTZ)";
     engine.utc_to_zoned = "TO_TIMESTAMP_TZ(TO_CHAR(@value, 'YYYY-MM-DD HH24:MI:SS.FF6') || ' +00:00')";
+    engine.any_to_utc =
+        "CASE WHEN REGEXP_INSTR(CAST(@value AS VARCHAR), ':.*[-+Z]') > 0 "
+        "THEN CAST(CONVERT_TIMEZONE('UTC', CAST(@value AS TIMESTAMP_TZ)) AS TIMESTAMP_NTZ) "
+        "ELSE CAST(@value AS TIMESTAMP_NTZ) END";
     engine.to_text = "CAST(@value AS VARCHAR)";
 
     engine.compared_as = compared_as;

@@ -27,7 +27,11 @@ const Loading& loading() {
         "CAST('1970-01-01' AS TIMESTAMP_NTZ) + "
         "MAKE_DT_INTERVAL(0, 0, 0, CAST(UNIX_MICROS(CAST(@value AS TIMESTAMP)) AS DECIMAL(18, 0)) / 1000000)";
     engine.utc_to_zoned = "CAST(CAST(@value AS STRING) || 'Z' AS TIMESTAMP)";
-    engine.is_zoned = "TYPEOF(@value) = 'timestamp'";
+    engine.any_to_utc =
+        "CASE WHEN TYPEOF(@value) = 'timestamp' OR CAST(@value AS STRING) RLIKE ':.*[-+A-Za-z]' "
+        "THEN CAST('1970-01-01' AS TIMESTAMP_NTZ) + "
+        "MAKE_DT_INTERVAL(0, 0, 0, CAST(UNIX_MICROS(CAST(@value AS TIMESTAMP)) AS DECIMAL(18, 0)) / 1000000) "
+        "ELSE CAST(@value AS TIMESTAMP_NTZ) END";
     engine.to_text = "CAST(@value AS STRING)";
 
     engine.compared_as = compared_as;

@@ -27,12 +27,15 @@ const Loading& loading() {
         "WHEN 'blob' THEN 0 ELSE @stored + 0 <> @given + 0 END";
     engine.loose_collation = true;
     engine.clock = "RTRIM(RTRIM(STRFTIME('%Y-%m-%d %H:%M:%f', 'now'), '0'), '.')";
-    // STRFTIME takes any number for a Julian day, and keeps only milliseconds, so a longer fraction with no zone after
-    // it is taken as written.
+    // DATETIME takes any number for a Julian day, drops the fraction, and reads an offset only as +HH:MM.
     engine.time_as_text =
-        "RTRIM(RTRIM(CASE WHEN SUBSTR(@value, 5, 1) <> '-' THEN NULL "
-        "WHEN LENGTH(@value) > 23 AND SUBSTR(@value, 21) NOT GLOB '*[^0-9]*' "
-        "THEN REPLACE(@value, 'T', ' ') ELSE STRFTIME('%Y-%m-%d %H:%M:%f', @value) END, '0'), '.')";
+        "CASE WHEN SUBSTR(@value, 5, 1) <> '-' THEN NULL "
+        "WHEN LENGTH(@value) < 20 OR SUBSTR(@value, 17, 1) <> ':' THEN DATETIME(@value) "
+        "ELSE (SELECT DATETIME(SUBSTR(whole, 1, 19) || CASE WHEN zone GLOB '[+-]*' THEN SUBSTR(zone, 1, 3) || ':' || "
+        "SUBSTR(REPLACE(zone, ':', '') || '00', 4, 2) ELSE REPLACE(zone, 'UTC', '') END) || "
+        "RTRIM(RTRIM(SUBSTR(whole, 20, LENGTH(whole) - LENGTH(zone) - 19), '0 '), '.') "
+        "FROM (SELECT @value AS whole, LTRIM(SUBSTR(@value, 20), '.0123456789 ') AS zone) AS parts) END";
+    engine.max_columns = 2000;
     engine.md5 = {};
 
     engine.compared_as = compared_as;

@@ -33,7 +33,13 @@ const Loading& loading() {
     engine.clock = "CAST(AT_TIMEZONE(CURRENT_TIMESTAMP(6), 'UTC') AS TIMESTAMP(6))";
     engine.zoned_to_utc = "CAST(AT_TIMEZONE(CAST(@value AS TIMESTAMP(6) WITH TIME ZONE), 'UTC') AS TIMESTAMP(6))";
     engine.utc_to_zoned = "WITH_TIMEZONE(@value, 'UTC')";
-    engine.is_zoned = "TYPEOF(@value) LIKE '%with time zone'";
+    // A cast takes no T between the date and the time.
+    engine.any_to_utc =
+        "CAST(AT_TIMEZONE(CASE WHEN TYPEOF(@value) LIKE '%with time zone' "
+        "THEN CAST(@value AS TIMESTAMP(6) WITH TIME ZONE) "
+        "ELSE CAST(REGEXP_REPLACE(CAST(@value AS VARCHAR), '([0-9])T([0-9])', '$1 $2') || "
+        "CASE WHEN REGEXP_LIKE(CAST(@value AS VARCHAR), ':.*[-+A-Za-z]') THEN '' ELSE ' UTC' END "
+        "AS TIMESTAMP(6) WITH TIME ZONE) END, 'UTC') AS TIMESTAMP(6))";
     engine.to_text = "CAST(@value AS VARCHAR)";
     engine.md5 = "LOWER(TO_HEX(MD5(TO_UTF8(@value))))";
     engine.compares_text_with_time = false;

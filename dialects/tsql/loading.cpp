@@ -36,6 +36,8 @@ const Loading& loading() {
     engine.clock = "CAST(SYSUTCDATETIME() AS DATETIME2(6))";
     engine.zoned_to_utc = "CAST(SWITCHOFFSET(@value, '+00:00') AS DATETIME2(6))";
     engine.utc_to_zoned = "TODATETIMEOFFSET(@value, '+00:00')";
+    engine.any_to_utc = "CAST(SWITCHOFFSET(CAST(@value AS DATETIMEOFFSET), '+00:00') AS DATETIME2(6))";
+    engine.max_columns = 1024;
     // A CAST would drop the seconds of a DATETIME; types without styles ignore this one.
     engine.to_text = "CONVERT(NVARCHAR(MAX), @value, 121)";
     engine.concat = "@left + @right";

@@ -129,21 +129,17 @@ class Auditor : HistoryTable {
   }
 
   Ref equal_neighbours() const {
-    const auto before = [&](Ref of) {
-      return value("LAG(@of) OVER (PARTITION BY @keys ORDER BY @starts, @is_open, @ends)", {{"of", of}});
-    };
-    RefList previous{named(before(value("@ends")), "last_end"), named(before(value("@twins")), "last_twins")};
+    RefList previous = named(key_columns(plain_row), key_columns(t_row));
     for (const StoredColumn& each : columns()) {
       if (each.in_model || each.managed == Managed::IsDeleted)
-        previous.push_back(alias(before(at(each, plain_row)), each.t_name));
+        previous.push_back(alias(at(each, plain_row), each.t_name));
     }
     // Versions with one period have no order among them.
     const Ref counted = query(
-        "SELECT @versions.*, COUNT(*) OVER (PARTITION BY @keys, @starts, @ends) AS @twins FROM (@rows) AS @versions "
+        "SELECT @versions.*, COUNT(*) OVER (PARTITION BY @keys, @starts, @ends) AS @twins, "
+        "ROW_NUMBER() OVER (PARTITION BY @keys ORDER BY @starts, @is_open, @ends) AS @line FROM (@rows) AS @versions "
         "WHERE @whole",
         {{"rows", versions()}, {"whole", key_is_whole(key_columns(plain_row))}});
-    const Ref rows =
-        query("SELECT @counted.*, @previous FROM (@rows) AS @counted", {{"previous", previous}, {"rows", counted}});
 
     const Ref marker =
         has_markers() ? binary(at(Managed::IsDeleted, plain_row), BinaryOp::Distinct, at(Managed::IsDeleted, t_row))
@@ -155,9 +151,18 @@ class Auditor : HistoryTable {
     const Ref returned =
         may_return ? binary(validity(stored_stamp(plain_row)), BinaryOp::Less, value("@starts")) : nullptr;
     const Ref excused = chain(BinaryOp::Or, {changed, returned});
-    return versions_where(value("@last_end = @starts AND @twins = 1 AND @last_twins = 1 AND @unexplained",
-                                {{"unexplained", excused != nullptr ? negate(excused) : nullptr}}),
-                          rows);
+    return query(
+        "SELECT @key, @start, @finish FROM (@rows) AS @checked JOIN (SELECT @previous, @ends AS @last_end, "
+        "@line + 1 AS @next_line FROM (@rows) AS @counted WHERE @twins = 1) AS @before ON @same_key AND @next_line = "
+        "@line "
+        "WHERE @last_end = @starts AND @twins = 1 AND @unexplained",
+        {{"key", shown_key()},
+         {"start", at(Managed::ValidFrom, plain_row)},
+         {"finish", at(Managed::ValidTo, plain_row)},
+         {"rows", counted},
+         {"previous", previous},
+         {"same_key", same_stored_key()},
+         {"unexplained", excused != nullptr ? negate(excused) : nullptr}});
   }
 
   std::vector<HistoryCheck> checks_;

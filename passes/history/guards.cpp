@@ -12,35 +12,37 @@ namespace {
 
 RefList shown_key(const HistoryLoad& load) { return load.labelled_key(load.key_columns(plain_row)); }
 
-void guard_nulls(HistoryLoad& load) {
+void guard_nulls(HistoryLoad& load, const Hole& rows) {
   if (load.options().on_null_key == OnNullKey::Error) {
-    load.guard(load.query("SELECT @key FROM @batch WHERE NOT @whole",
-                          {{"key", shown_key(load)}, {"whole", load.key_is_whole(load.key_columns(plain_row))}}),
+    load.guard(load.query("SELECT @key FROM @rows WHERE NOT @whole",
+                          {rows, {"key", shown_key(load)}, {"whole", load.key_is_whole(load.key_columns(plain_row))}}),
                "null key: a key part is NULL (on_null_key)");
   }
   if (load.has_stamp()) {
-    load.guard(load.query("SELECT @key FROM @batch WHERE @stamp IS NULL AND @usable ORDER BY 1",
-                          {{"key", shown_key(load)}, {"usable", load.is_usable()}}),
+    load.guard(load.query("SELECT @key FROM @rows WHERE @stamp IS NULL AND @usable ORDER BY 1",
+                          {rows, {"key", shown_key(load)}, {"usable", load.is_usable()}}),
                "null stamp: the updated_at_name column is NULL");
   }
 }
 
 /// Only the keys that repeat have their values compared, which in a clean batch is none.
-void guard_duplicates(HistoryLoad& load) {
+void guard_duplicates(HistoryLoad& load, const Hole& rows) {
   const Ref stamp = load.has_stamp() ? load.value("@stamp") : nullptr;
   const Ref own_stamp = load.options().replay ? stamp : nullptr;
   load.define(
       "repeated",
-      load.query("SELECT @key, @latest_stamp FROM @batch WHERE @usable GROUP BY @keys, @own_stamp HAVING COUNT(*) > 1",
-                 {{"key", load.named(load.key_columns(plain_row), load.key_columns(t_row))},
+      load.query("SELECT @key, @latest_stamp FROM @rows WHERE @usable GROUP BY @keys, @own_stamp HAVING COUNT(*) > 1",
+                 {rows,
+                  {"key", load.named(load.key_columns(plain_row), load.key_columns(t_row))},
                   {"latest_stamp", stamp != nullptr ? load.named(load.value("MAX(@stamp)"), "t_stamp") : nullptr},
                   {"usable", load.is_usable()},
                   {"own_stamp", own_stamp}}));
   const RefList columns = load.model_columns(plain_row);
   load.define(
       "rivals",
-      load.query("SELECT DISTINCT @keys, @stamped, @values FROM @batch JOIN @repeated ON @same_key AND @is_latest",
-                 {{"stamped", stamp},
+      load.query("SELECT DISTINCT @keys, @stamped, @values FROM @rows JOIN @repeated ON @same_key AND @is_latest",
+                 {rows,
+                  {"stamped", stamp},
                   {"values", load.named(load.comparables(columns, plain_row), load.model_columns(t_row))},
                   {"same_key", load.same_stored_key()},
                   {"is_latest", stamp != nullptr ? load.value("@stamp = @t_stamp") : nullptr}}));
@@ -88,11 +90,12 @@ void guard_batch_end(HistoryLoad& load, std::string_view relation, Ref condition
 
 }  // namespace
 
-void guard_batch(HistoryLoad& load) {
+void guard_batch(HistoryLoad& load, std::string_view relation) {
+  const Hole rows{"rows", load.word(relation)};
   const bool replays_by_column = load.options().replay && !load.by_time();
-  guard_nulls(load);
+  guard_nulls(load, rows);
   // A replay by column finds them in its own sort.
-  if (load.options().on_duplicate_key == OnDuplicateKey::Error && !replays_by_column) guard_duplicates(load);
+  if (load.options().on_duplicate_key == OnDuplicateKey::Error && !replays_by_column) guard_duplicates(load, rows);
 }
 
 void guard_times(HistoryLoad& load) {

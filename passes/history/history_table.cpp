@@ -27,12 +27,17 @@ DataType validity_type_of(const EngineSql& sql, const Model& model, std::span<co
   DataType standard = resolve_type(sql.time_type(), dialect);
   if (!sql.engine().time_as_text.empty()) return standard;
   const TypedColumn* existing = column_called(stored, options.valid_from_name, dialect);
-  if (existing != nullptr && holds_times(existing->type)) return existing->type;
+  if (existing != nullptr && holds_times(underlying_type(existing->type, dialect)))
+    return underlying_type(existing->type, dialect);
   if (options.dbt) {
+    // dbt gives them the type of the stamp, which may be a count of seconds.
+    if (existing != nullptr && is_number(existing->type.kind)) return existing->type;
     const auto* stamp = as<Column>(options.updated_at);
     const TypedColumn* source = stamp != nullptr ? column_called(columns, stamp->path.front(), dialect) : nullptr;
-    const bool zoned =
-        source != nullptr ? source->type.kind == TypeKind::TimestampTz : sql.engine().snapshot_clock_is_zoned;
+    DataType given = underlying_type(source != nullptr ? source->type : DataType{}, dialect);
+    given.nullable = true;
+    if (is_number(given.kind)) return given;
+    const bool zoned = source != nullptr ? given.kind == TypeKind::TimestampTz : sql.engine().snapshot_clock_is_zoned;
     return zoned ? make_type(TypeKind::TimestampTz, dialect, stamp_digits) : standard;
   }
   const auto* written = as<Type>(options.time_data_type);
@@ -76,6 +81,7 @@ HistoryTable::HistoryTable(Arena& arena, const Model& history, std::span<const T
   for (const Ref part : history.unique_key) check_expression(part, "unique_key");
   check_expression(options().updated_at, "updated_at_name");
   check_expression(options().delete_when, "delete_when");
+  if (has_stamp()) check_stamp();
   resolve_tracked();
   for (const Ref part : history.unique_key) key_types_.push_back(type_of(part));
   key_width_ = key_of(plain_row).size();
@@ -118,6 +124,20 @@ void HistoryTable::add_columns(std::span<const TypedColumn> columns, std::span<c
     }
   }
 }
+
+void HistoryTable::check_stamp() const {
+  if (!engine().time_as_text.empty()) return;
+  const Span place = options().updated_at->span.empty() ? span_of_model(*model_) : options().updated_at->span;
+  if (is_number(stamp_type().kind) && !is_number(time_type_.kind)) {
+    fail(place, "the stamp is a number, and the validity columns hold times", "convert it to a timestamp in the query");
+  }
+  if (is_number(time_type_.kind) && options().invalidate_hard_deletes) {
+    fail(place, "the stamp is a number, so the time of a hard delete cannot be written in its unit",
+         "convert it to a timestamp in the query");
+  }
+}
+
+DataType HistoryTable::stamp_type() const { return underlying_type(type_of(options().updated_at), dialect()); }
 
 void HistoryTable::resolve_tracked() {
   for (const Ref written : options().tracked) {
@@ -341,11 +361,11 @@ RefList HistoryTable::comparables(Refs written, RowAt row) const {
   return list;
 }
 
-Ref HistoryTable::differs(Refs written) const {
-  RefList tests = comparables(written, plain_row);
-  const RefList before = comparables(written, t_row);
+Ref HistoryTable::differs(Refs written, RowAt row, RowAt other) const {
+  RefList tests = comparables(written, row);
+  const RefList before = comparables(written, other);
   for (std::size_t i = 0; i < tests.size(); ++i) tests[i] = binary(tests[i], BinaryOp::Distinct, before[i]);
-  return chain(BinaryOp::Or, tests);
+  return any_of(tests);
 }
 
 Ref HistoryTable::null_of(const DataType& type) const {
@@ -382,7 +402,8 @@ Ref HistoryTable::stamp_from_utc(Ref time) const { return is_zoned() ? apply(eng
 
 Ref HistoryTable::stamp_of(RowAt row) const {
   const Ref stamp = evaluate(options().updated_at, row);
-  const DataType type = type_of(options().updated_at);
+  if (is_number(time_type_.kind) && engine().time_as_text.empty()) return stamp;
+  const DataType type = stamp_type();
   const bool fits = type.kind == (is_zoned() ? TypeKind::TimestampTz : TypeKind::Timestamp) &&
                     type.size == stamp_digits && type.nullable && engine().time_as_text.empty();
   return fits ? stamp : stamp_from_utc(utc_time(stamp, type));
@@ -391,14 +412,23 @@ Ref HistoryTable::stamp_of(RowAt row) const {
 Ref HistoryTable::stored_stamp(RowAt row) const {
   const Ref start = at(Managed::ValidFrom, row);
   if (!has_stamp()) return start;
-  if (options().dbt) return when(is_null(at(Managed::SnapshotStamp, row)), start, at(Managed::SnapshotStamp, row));
-  return when(is_null(evaluate(options().updated_at, row)), start, stamp_of(row));
+  const Ref own = when(is_null(evaluate(options().updated_at, row)), start, stamp_of(row));
+  if (!options().dbt) return own;
+  const Ref recorded = when(is_null(at(Managed::SnapshotStamp, row)), start, at(Managed::SnapshotStamp, row));
+  // That column may have fewer digits than the stamp.
+  return is<Column>(options().updated_at) ? later(recorded, stamp_of(row)) : recorded;
+}
+
+std::int64_t HistoryTable::validity_unit() const {
+  if (!engine().time_as_text.empty() || is_number(time_type_.kind)) return 1;
+  if (time_type_.kind == TypeKind::Date) return 86'400'000'000;
+  std::int64_t unit = 1;
+  for (std::int64_t digits = time_type_.size.value_or(stamp_digits); digits < stamp_digits; ++digits) unit *= 10;
+  return unit;
 }
 
 Ref HistoryTable::validity(Ref stamp) const {
-  const bool coarse = time_type_.kind == TypeKind::Date || time_type_.size.value_or(stamp_digits) < stamp_digits;
-  if (!coarse || !engine().time_as_text.empty()) return stamp;
-  return cast(stamp, cast_type_node(arena(), time_type_, dialect()));
+  return validity_unit() > 1 ? cast(stamp, cast_type_node(arena(), time_type_, dialect())) : stamp;
 }
 
 }  // namespace sqlrewrite::detail

@@ -92,7 +92,7 @@ class HistoryTable : public EngineSql {
   const RefList& overwritten() const { return overwritten_; }
   bool is_overwritten(const StoredColumn& stored) const { return is_listed(overwritten_, stored); }
   /// That one of the expressions is distinct between the plain and the t_ row; null if there are none.
-  Ref differs(Refs written) const;
+  Ref differs(Refs written, RowAt row = plain_row, RowAt other = t_row) const;
   RefList comparables(Refs written, RowAt row) const;
 
   Ref is_open(RowAt row) const;
@@ -107,11 +107,15 @@ class HistoryTable : public EngineSql {
   Ref stamp_literal(std::string_view time) const { return stamp_from_utc(time_literal(time)); }
   /// A stamp with no more digits than the validity columns hold.
   Ref validity(Ref stamp) const;
+  /// The microseconds between two times that the validity columns tell apart.
+  std::int64_t validity_unit() const;
+  DataType stamp_type() const;
   bool is_zoned() const { return time_type_.kind == TypeKind::TimestampTz; }
   Ref null_of(const DataType& type) const;
 
  private:
   void add_columns(std::span<const TypedColumn> columns, std::span<const TypedColumn> stored);
+  void check_stamp() const;
   void resolve_tracked();
   void check_expression(Ref written, std::string_view option) const;
   const StoredColumn* find(const Name& wanted) const;

@@ -193,21 +193,24 @@ void load_history(TableScript& script, const Model& model, const Load& request, 
     fail({}, fmt::format("{} cannot be restated from a time without 'replay true'", model.label));
   }
   HistoryLoad load(script, model, request, discarding);
+  if (request.restate_from && request.restate_from->microseconds % load.validity_unit() != 0) {
+    fail({}, fmt::format("the validity columns of {} cannot hold the time of --restate-from", model.label),
+         "give a time with no more digits than they have");
+  }
   const Strategy strategy = choose_strategy(load, warnings);
+  const TypeKind stamp = load.has_stamp() ? load.stamp_type().kind : TypeKind::Timestamp;
+  if (load.is_zoned() || stamp == TypeKind::TimestampTz || stamp == TypeKind::Unknown) script.read_times_in_utc();
   create_and_stage(load, strategy, warnings);
   const bool sifts = sifts_batch(load, strategy);
-  if (!sifts) guard_batch(load);
+  if (!sifts) guard_batch(load, "batch");
   script.finish_migration();
   define_stored(load);
   if (strategy == Strategy::Rebuild) script.guard_columns(load.all_columns());
   define_latest(load);
   // Also because MySQL 9.6 takes `in_table` for never NULL where it can see through two subqueries to the constant.
   load.index("latest", t_row);
-  if (!load.options().replay) define_joined(load);
-  if (sifts) {
-    sift_batch(load);
-    guard_batch(load);
-  }
+  if (!load.options().replay) define_joined(load, sifts);
+  if (sifts) guard_batch(load, "sifted");
   load.define("at_first", load.query("SELECT COUNT(*) AS open_before FROM @stored WHERE @open",
                                      {{"open", load.is_open(plain_row)}}));
   guard_times(load);
@@ -263,10 +266,12 @@ void HistoryLoad::materialize(std::string_view relation) {
   bind(relation, script_->stage(relation, standard(complete(relation_called(relation).rows))));
 }
 
-void HistoryLoad::index(std::string_view relation, RowAt row) {
+void HistoryLoad::index(std::string_view relation, RowAt row, Ref further) {
   if (engine().index_digest.empty()) return;
   if (relation_called(relation).table == nullptr) materialize(relation);
-  script_->index(relation_called(relation).table, index_columns(row));
+  RefList parts = index_columns(row);
+  if (further != nullptr) parts.push_back(further);
+  script_->index(relation_called(relation).table, parts);
 }
 
 Ref HistoryLoad::resolve(Ref tree, std::vector<bool>& needed) const {

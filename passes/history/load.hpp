@@ -29,6 +29,9 @@ class HistoryLoad : public HistoryTable {
   /// No row of the batch gives way to another of its key: a key's rows are identical, or the load is refused.
   bool takes_every_row() const { return !has_stamp() && options().on_duplicate_key == OnDuplicateKey::Error; }
 
+  /// Whether the engine has no room for two of the table's rows side by side.
+  bool is_wide() const { return engine().max_columns > 0 && 2 * columns().size() + 50 > engine().max_columns; }
+
   /// The execution time, as a stamp.
   Ref now() const { return now_; }
   void set_now(Ref time) { now_ = time; }
@@ -43,7 +46,7 @@ class HistoryLoad : public HistoryTable {
   /// Computes a defined relation once, where the engine has a place to keep it.
   void materialize(std::string_view relation);
   /// Where joins need an index, keeps the relation in a table with one on its key.
-  void index(std::string_view relation, RowAt row);
+  void index(std::string_view relation, RowAt row, Ref further = nullptr);
   /// The statement with the relations that it reads.
   Ref complete(Ref tree) const;
 
@@ -71,14 +74,14 @@ void define_latest(HistoryLoad& load);
 /// `past`: for each key in `keys_of` (all keys if empty), the last time that it `reached`, the last at which a version
 /// was `stamped` or started, and its number of `versions`.
 void define_past(HistoryLoad& load, std::string_view keys_of);
+/// Each row's place in its group, by this order.
+Ref row_number(const HistoryLoad& load, const RefList& group, RefList order);
 /// `ranked`: the batch, with `place` 1 for the row to keep of each key, or of each key and stamp.
 void define_ranked(HistoryLoad& load, bool per_stamp);
 
-/// `joined`: each key's row of the batch beside its open version, for a load that is no replay.
-void define_joined(HistoryLoad& load);
-/// Stages the rows of `joined` that change something or that a guard must see, and narrows it and `batch` to them.
-/// Only where the load `takes_every_row`.
-void sift_batch(HistoryLoad& load);
+/// `joined`: the rows of the batch and the open versions that may change something, for a load that is no replay.
+/// `sifts`: stages it with the rows that a guard must see, which are `sifted`.
+void define_joined(HistoryLoad& load, bool sifts);
 
 /// Each defines `changes`.
 void define_single_load(HistoryLoad& load);
@@ -86,7 +89,7 @@ void define_replay_by_column(HistoryLoad& load);
 void define_replay_by_time(HistoryLoad& load);
 
 /// The refusals that need only the batch, those that also need the table, and the one that needs `changes`.
-void guard_batch(HistoryLoad& load);
+void guard_batch(HistoryLoad& load, std::string_view relation);
 void guard_times(HistoryLoad& load);
 void guard_deletions(HistoryLoad& load);
 

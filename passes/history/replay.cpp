@@ -7,14 +7,13 @@ namespace {
 /// The windows over one key's rows in order of time.
 class Timeline {
  public:
-  /// Nulls in `order` are left out. `part` divides a key's rows further.
-  Timeline(const HistoryLoad& load, const RefList& order, Ref part = nullptr) : load_(&load) {
+  /// Nulls in `order` are left out.
+  Timeline(const HistoryLoad& load, const RefList& order) : load_(&load) {
     RefList items;
     for (const Ref key : order) {
       if (key != nullptr) items.push_back(is<Order>(key) ? key : load.arena().make(Order{key}));
     }
     RefList group = load.key_columns(plain_row);
-    if (part != nullptr) group.push_back(part);
     window_ = load.arena().make(Window{load.arena().list(group), load.arena().list(items)});
   }
 
@@ -39,10 +38,9 @@ class Timeline {
   Ref after(std::string_view column, std::string_view name) const {
     return load_->named(over("LEAD", load_->column(load_->word(column))), name);
   }
-  /// The row before, under t_ names, and the stamps on both sides.
-  RefList neighbours() const {
-    RefList items{before("stamp", "last_stamp"), after("stamp", "next_stamp")};
-    if (load_->options().delete_when != nullptr) items.push_back(before("deletes", "last_deletes"));
+  /// The row before, under t_ names.
+  RefList previous_row() const {
+    RefList items;
     for (const StoredColumn& column : load_->columns()) {
       if (column.in_model && !load_->is_key(column)) {
         items.push_back(load_->alias(over("LAG", load_->at(column, plain_row)), column.t_name));
@@ -57,6 +55,44 @@ class Timeline {
   const HistoryLoad* load_;
   Ref window_;
 };
+
+/// Defines `name`: the relation's rows with the stamps on both sides and the `further` item. For each list of
+/// expressions, gives the condition that one of them differs from the row before.
+RefList define_neighbours(HistoryLoad& load, std::string_view name, std::string_view relation, const Timeline& timeline,
+                          Ref further, const std::vector<RefList>& compared) {
+  RefList items{timeline.before("stamp", "last_stamp"), timeline.after("stamp", "next_stamp")};
+  if (load.options().delete_when != nullptr) items.push_back(timeline.before("deletes", "last_deletes"));
+  const RefList previous =
+      load.is_wide() ? RefList{load.named(timeline.so_far("COUNT", load.number(1)), "line")} : timeline.previous_row();
+  const Ref rows =
+      load.query("SELECT @rows.*, @items, @previous, @further FROM @rows",
+                 {{"rows", load.word(relation)}, {"items", items}, {"previous", previous}, {"further", further}});
+  RefList conditions;
+  if (!load.is_wide()) {
+    load.define(name, rows);
+    for (const RefList& written : compared) conditions.push_back(load.differs(written));
+    return conditions;
+  }
+  const std::string lines = std::string(name) + "_lines";
+  load.define(lines, rows);
+  load.materialize(lines);
+  load.index(lines, plain_row, load.value("@line"));
+  const RowAt row{load.word("this_row")};
+  const RowAt before{load.word("row_before")};
+  RefList flags;
+  for (const RefList& written : compared) {
+    const std::string flag = "differs_" + std::to_string(conditions.size() + 1);
+    conditions.push_back(written.empty() ? nullptr : load.value("@flag = 1", {{"flag", load.word(flag)}}));
+    if (!written.empty()) flags.push_back(load.named(load.flag(load.differs(written, row, before)), flag));
+  }
+  load.define(name, load.query("SELECT @this_row.*, @flags FROM @lines AS @this_row LEFT JOIN @lines AS @row_before "
+                               "ON @same_key AND @row_before.@line = @this_row.@line - 1",
+                               {{"flags", flags},
+                                {"lines", load.word(lines)},
+                                {"same_key", load.same_key(load.key_columns(row), load.key_columns(before))}}));
+  load.materialize(name);
+  return conditions;
+}
 
 Ref if_extracts(const HistoryLoad& load, std::string_view sql) {
   return load.options().invalidate_hard_deletes ? load.value(sql) : nullptr;
@@ -92,29 +128,23 @@ void define_states(HistoryLoad& load) {
                   {"usable", picks ? load.value("@place = 1") : load.is_usable()}}));
 }
 
-/// That a row contradicts the one before it.
-Ref clashes_with_last(const HistoryLoad& load) {
-  RefList values;
-  for (const StoredColumn& column : load.columns()) {
-    if (column.in_model && !load.is_key(column) && !load.is_stamp(column)) values.push_back(load.at(column, plain_row));
-  }
-  if (values.empty()) return load.value("1 = 0");
-  return load.value("@last_stamp = @stamp AND @differs", {{"differs", load.differs(values)}});
-}
-
 /// `events`: the few states that start or end a run of equal ones. This is the only sort of the whole batch, so it also
 /// finds the rows that contradict each other, and the joins come after it to keep its rows narrow.
 void stage_events(HistoryLoad& load) {
   const Timeline timeline(load, {load.value("@stamp")});
-  load.define("runs",
-              load.query("SELECT @states.*, @neighbours FROM @states", {{"neighbours", timeline.neighbours()}}));
-  const Ref clashes = clashes_with_last(load);
+  RefList values;
+  for (const StoredColumn& column : load.columns()) {
+    if (column.in_model && !load.is_key(column) && !load.is_stamp(column)) values.push_back(load.at(column, plain_row));
+  }
+  const RefList differs =
+      define_neighbours(load, "runs", "states", timeline, nullptr, {values, load.tracked(), load.overwritten()});
+  const Ref clashes =
+      values.empty() ? load.value("1 = 0") : load.value("@last_stamp = @stamp AND @differs", {{"differs", differs[0]}});
   const Ref ends_run = if_extracts(load, key_goes_missing);
   const Ref is_edge =
       load.chain(BinaryOp::Or, {load.value("@last_stamp IS NULL"), load.negate(counts_at(load, "last_stamp")),
                                 if_extracts(load, "@last_stamp < @taken_before"), ends_run,
-                                if_change_feed(load, "@deletes <> @last_deletes"), load.differs(load.tracked()),
-                                load.differs(load.overwritten())});
+                                if_change_feed(load, "@deletes <> @last_deletes"), differs[1], differs[2]});
   load.define("events",
               load.query(ends_run != nullptr ? "SELECT @columns, @keys, @stamp, @missed, @deleting, @clashing FROM "
                                                "@runs JOIN @extracts ON @taken_at = @stamp "
@@ -166,12 +196,11 @@ void define_timeline(HistoryLoad& load) {
   const bool extracts = load.options().invalidate_hard_deletes;
   const Ref start = load.at(Managed::ValidFrom, t_row);
   if (extracts) define_resumed(load);
-  load.define(
-      "newest",
-      load.query(
-          "SELECT * FROM (SELECT @latest.*, ROW_NUMBER() OVER (PARTITION BY @t_keys ORDER BY @start DESC) AS @pick "
-          "FROM @latest WHERE @whole) AS @candidates WHERE @pick = 1",
-          {{"start", start}, {"whole", load.key_is_whole(load.key_columns(t_row))}}));
+  const Ref number =
+      row_number(load, load.key_columns(t_row), {load.arena().make(Order{start, Direction::Descending})});
+  load.define("newest", load.query("SELECT * FROM (SELECT @latest.*, @number AS @pick FROM @latest WHERE @whole) "
+                                   "AS @candidates WHERE @pick = 1",
+                                   {{"number", number}, {"whole", load.key_is_whole(load.key_columns(t_row))}}));
   const Ref open_versions = load.query(
       extracts ? "SELECT @values, @t_keys, @start, @resumes_at, @no_delete, 1 FROM @newest JOIN @resumed ON @same_key"
                : "SELECT @values, @t_keys, @start, @no_delete, 1 FROM @newest",
@@ -191,15 +220,12 @@ void define_spans(HistoryLoad& load) {
   RefList order{load.value("@stamp")};
   if (const Ref ends_run = if_extracts(load, "@due IS NOT NULL")) order.push_back(load.flag(ends_run));
   const Timeline timeline(load, order);
-  load.define("paired",
-              load.query("SELECT @timeline.*, @neighbours, @due_before FROM @timeline",
-                         {{"neighbours", timeline.neighbours()},
-                          {"due_before",
-                           load.options().invalidate_hard_deletes ? timeline.before("due", "last_due") : nullptr}}));
+  const Ref due_before = load.options().invalidate_hard_deletes ? timeline.before("due", "last_due") : nullptr;
+  const Ref differs = define_neighbours(load, "paired", "timeline", timeline, due_before, {load.tracked()}).front();
 
   const Ref is_new =
       load.chain(BinaryOp::Or, {load.value("@last_stamp IS NULL"), if_extracts(load, "@last_due < @stamp"),
-                                if_change_feed(load, "@last_deletes = 1"), load.differs(load.tracked())});
+                                if_change_feed(load, "@last_deletes = 1"), differs});
   const Ref starts =
       load.chain(BinaryOp::And, {load.value("@is_stored = 0"), if_change_feed(load, "@deletes = 0"), is_new});
   const Ref missed = if_extracts(load, key_goes_missing);
@@ -208,37 +234,39 @@ void define_spans(HistoryLoad& load) {
       missed != nullptr ? load.when(missed, load.value("@due"), nullptr) : load.value("NULLIF(@stamp, @stamp)");
   if (const Ref deletes = if_change_feed(load, "@deletes = 1"))
     gone_at = load.when(deletes, load.value("@stamp"), gone_at);
-  load.define("marked", load.query("SELECT @columns, @keys, @stamp, @missed, @deleting, @is_stored, @next_stamp, "
-                                   "@starting AS @starts, @gone AS @gone_at FROM @paired",
-                                   {{"missed", if_extracts(load, "@due")},
-                                    {"deleting", if_change_feed(load, "@deletes")},
-                                    {"starting", load.flag(starts)},
-                                    {"gone", gone_at}}));
+  load.define("marked",
+              load.query("SELECT @columns, @keys, @stamp, @missed, @deleting, @is_stored, @last_stamp, @next_stamp, "
+                         "@starting AS @starts, @gone AS @gone_at FROM @paired",
+                         {{"missed", if_extracts(load, "@due")},
+                          {"deleting", if_change_feed(load, "@deletes")},
+                          {"starting", load.flag(starts)},
+                          {"gone", gone_at}}));
   load.define("numbered", load.query("SELECT @marked.*, @number AS @version, "
                                      "CASE WHEN @gone_at IS NOT NULL THEN @gone_at WHEN @next_starts = 1 THEN "
                                      "@next_stamp END AS @stops_at FROM @marked",
                                      {{"number", timeline.so_far("SUM", load.value("@starts"))},
                                       {"next_starts", timeline.over("LEAD", load.value("@starts"))}}));
 
+  load.define("spans",
+              load.query("SELECT @numbered.*, MIN(@stops_at) OVER (PARTITION BY @keys, @version) AS @ended_at, "
+                         "MIN(@gone_at) OVER (PARTITION BY @keys, @version) AS @removed_at FROM @numbered"));
+}
+
+/// `last_states`: the untracked values that each version has in the end, under t_ names.
+void define_last_states(HistoryLoad& load) {
+  RefList group = load.key_columns(plain_row);
+  group.push_back(load.value("@version"));
+  RefList order{load.arena().make(Order{load.value("@stamp"), Direction::Descending})};
   // A row that deletes its key has no values to give.
-  const Timeline backwards(
-      load, {if_change_feed(load, "@deletes"), load.arena().make(Order{load.value("@stamp"), Direction::Descending})},
-      load.value("@version"));
-  RefList last_values;
+  if (const Ref deletes = if_change_feed(load, "@deletes")) order.insert(order.begin(), deletes);
+  RefList values = load.named(load.key_columns(plain_row), load.key_columns(t_row));
   for (const StoredColumn& column : load.columns()) {
-    if (!load.is_overwritten(column)) continue;
-    // ClickHouse's FIRST_VALUE passes over NULLs.
-    const Ref value = load.at(column, plain_row);
-    const Ref is_set =
-        load.binary(backwards.so_far("FIRST_VALUE", load.flag(load.is_null(value))), BinaryOp::Equal, load.number(0));
-    last_values.push_back(
-        load.alias(load.when(is_set, backwards.so_far("FIRST_VALUE", value), nullptr), column.t_name));
+    if (load.is_overwritten(column)) values.push_back(load.alias(load.at(column, plain_row), column.t_name));
   }
-  load.define(
-      "spans",
-      load.query("SELECT @numbered.*, @last_values, MIN(@stops_at) OVER (PARTITION BY @keys, @version) AS @ended_at, "
-                 "MIN(@gone_at) OVER (PARTITION BY @keys, @version) AS @removed_at FROM @numbered",
-                 {{"last_values", last_values}}));
+  load.define("last_states",
+              load.query("SELECT @values, @version AS @t_version FROM (SELECT @numbered.*, @number AS @pick "
+                         "FROM @numbered) AS @candidates WHERE @pick = 1",
+                         {{"values", values}, {"number", row_number(load, group, order)}}));
 }
 
 /// A first version reaches back to 1970, unless it is older.
@@ -270,23 +298,38 @@ void define_replay_by_column(HistoryLoad& load) {
   const Ref is_first = load.value("@stamp = (@first) AND NOT EXISTS (SELECT 1 FROM @stored)", {{"first", first_stamp}});
   const Ref overwrites = load.differs(load.overwritten());
   const bool has_version_key = load.managed(Managed::VersionKey) != nullptr;
+  const bool is_coarse = load.validity_unit() > 1;
+  if (overwrites != nullptr) define_last_states(load);
+  const Ref versions =
+      load.query(overwrites != nullptr ? "SELECT * FROM @spans JOIN @last_states ON @same_key AND @version = @t_version"
+                                       : "SELECT * FROM @spans",
+                 {{"same_key", load.same_stored_key()}});
   load.define(
       "decided",
       load.query(
           "SELECT @values, @keys, @stamp, @is_stored AS @updates, CASE WHEN @is_stored = 1 THEN @ended_at END AS "
           "@closes_at, "
           "CASE WHEN @starts = 1 THEN @start END AS @opens_at, CASE WHEN @starts = 1 THEN @ended_at END AS @ends_at, "
-          "@removed_at, @overwriting FROM @spans WHERE @starts = 1 OR @is_stored = 1 AND @touched",
+          "@removed_at, @overwriting, @before FROM @versions WHERE @starts = 1 OR @is_stored = 1 AND @touched",
           {{"values", load.named(values, load.model_columns(plain_row))},
+           {"versions", as<Select>(versions)->from},
+           {"before", is_coarse ? load.value("@last_stamp") : nullptr},
            {"start", reaching_back(load, is_first)},
            {"overwriting", overwrites != nullptr ? load.named(load.flag(overwrites), "overwrites") : nullptr},
            {"touched", load.chain(BinaryOp::Or, {load.value("@ended_at IS NOT NULL"), overwrites})}}));
-  load.define(
-      "changes",
-      load.query(has_version_key ? "SELECT @decided.*, CASE WHEN @stamp <= @stamped THEN @versions END AS @ordinal "
-                                   "FROM @decided LEFT JOIN @past ON @same_key"
-                                 : "SELECT * FROM @decided",
-                 {{"same_key", load.same_stored_key()}}));
+  if (overwrites != nullptr && load.is_wide()) load.materialize("decided");
+  // A coarse `valid_to` does not say which rows of its day came before the delete, and those must not return.
+  const Ref is_news = load.value(
+      "@updates = 1 OR @last_stamp IS NOT NULL OR @reached IS NULL OR @removed_at IS NULL OR @end > @reached",
+      {{"end", load.validity(load.value("@removed_at"))}});
+  const Ref ordinal = load.named(load.value("CASE WHEN @stamp <= @stamped THEN @versions END"), "ordinal");
+  load.define("changes",
+              load.query(has_version_key || is_coarse
+                             ? "SELECT @decided.*, @number FROM @decided LEFT JOIN @past ON @same_key WHERE @is_news"
+                             : "SELECT * FROM @decided",
+                         {{"same_key", load.same_stored_key()},
+                          {"number", has_version_key ? ordinal : nullptr},
+                          {"is_news", is_coarse ? is_news : nullptr}}));
 }
 
 void define_replay_by_time(HistoryLoad& load) {

@@ -44,7 +44,7 @@ Comparison compare_with_open_version(const HistoryLoad& load) {
       gaps.push_back(load.binary(load.is_null(load.at(column, t_row)), BinaryOp::And,
                                  load.is_not_null(load.at(column, plain_row))));
     }
-    row.fills = load.chain(BinaryOp::Or, gaps);
+    row.fills = load.any_of(gaps);
   }
   row.overwrites = load.differs(load.overwritten());
   return row;
@@ -87,45 +87,42 @@ RefList carried_values(const HistoryLoad& load) {
   return items;
 }
 
-/// That a row of `joined` has something to change or report.
-Ref matters(const HistoryLoad& load, const Comparison& row) {
-  Ref gone = nullptr;
-  if (load.options().invalidate_hard_deletes) {
-    const Ref no_marker = load.has_markers()
-                              ? load.binary(load.at(Managed::IsDeleted, t_row), BinaryOp::Distinct, load.string("True"))
-                              : nullptr;
-    gone = load.chain(BinaryOp::And,
-                      {load.value("@in_batch IS NULL"), load.key_is_whole(load.key_columns(t_row)), no_marker});
-  }
-  return load.value(
-      "@in_table IS NULL OR @gone OR @in_batch IS NOT NULL AND @any",
-      {{"gone", gone}, {"any", load.chain(BinaryOp::Or, {row.differs, row.stale, row.fills, row.overwrites})}});
+Ref is_deleted(const HistoryLoad& load) {
+  if (!load.options().invalidate_hard_deletes) return nullptr;
+  const Ref no_marker = load.has_markers()
+                            ? load.binary(load.at(Managed::IsDeleted, t_row), BinaryOp::Distinct, load.string("True"))
+                            : nullptr;
+  return load.chain(BinaryOp::And,
+                    {load.value("@in_batch IS NULL"), load.key_is_whole(load.key_columns(t_row)), no_marker});
 }
 
-/// `picked`: one row for each key that `matters`, though it may have several open versions.
+struct Flag {
+  Ref condition;
+  std::string_view of_row;
+  std::string_view of_key;
+};
+
+std::vector<Flag> flags_of(const Comparison& row) {
+  std::vector<Flag> flags{{row.differs, "differs", "any_differs"},
+                          {row.stale, "is_stale", "any_stale"},
+                          {row.fills, "fills", "any_fills"},
+                          {row.overwrites, "untracked_differs", "any_untracked"}};
+  std::erase_if(flags, [](const Flag& flag) { return flag.condition == nullptr; });
+  return flags;
+}
+
+/// `picked`: one row for each key of `joined`, though it may have several open versions.
 void define_picked(HistoryLoad& load, const Comparison& row) {
-  RefList flags;
   RefList totals;
-  const auto add_flag = [&](Ref condition, std::string_view own, std::string_view of_key) {
-    if (condition == nullptr) return;
-    flags.push_back(load.named(load.flag(condition), own));
-    totals.push_back(
-        load.named(load.value("MAX(@flag) OVER (PARTITION BY @keys)", {{"flag", load.word(own)}}), of_key));
-  };
-  add_flag(row.differs, "differs", "any_differs");
-  add_flag(row.stale, "is_stale", "any_stale");
-  add_flag(row.fills, "fills", "any_fills");
-  add_flag(row.overwrites, "untracked_differs", "any_untracked");
-  load.define("compared",
-              load.query("SELECT @values, @in_batch, @in_table, @start AS @since, @flags FROM @joined WHERE @matters",
-                         {{"values", carried_values(load)},
-                          {"start", load.at(Managed::ValidFrom, t_row)},
-                          {"flags", flags},
-                          {"matters", matters(load, row)}}));
-  load.define("picked", load.query("SELECT * FROM (SELECT @compared.*, @totals, "
-                                   "ROW_NUMBER() OVER (PARTITION BY @keys ORDER BY @since DESC) AS @pick "
-                                   "FROM @compared) AS @candidates WHERE @pick = 1",
-                                   {{"totals", totals}}));
+  for (const Flag& flag : flags_of(row)) {
+    totals.push_back(load.named(load.value("MAX(@flag) OVER (PARTITION BY @keys)", {{"flag", load.word(flag.of_row)}}),
+                                flag.of_key));
+  }
+  const Ref newest = load.arena().make(Order{load.value("@since"), Direction::Descending});
+  load.define("picked",
+              load.query("SELECT * FROM (SELECT @joined.*, @totals, @number AS @pick FROM @joined) AS @candidates "
+                         "WHERE @pick = 1",
+                         {{"totals", totals}, {"number", row_number(load, load.key_columns(plain_row), {newest})}}));
 }
 
 Ref start_of_new_key(const HistoryLoad& load, Ref stamp) {
@@ -167,13 +164,18 @@ void define_decisions(HistoryLoad& load, const Comparison& row) {
 
   const RefList decisions{load.named(load.flag(updates), "updates"), load.named(closes_at, "closes_at"),
                           load.named(opens_at, "opens_at")};
+  RefList carried = carried_values(load);
+  for (Ref& item : carried) item = is<Alias>(item) ? load.column(as<Alias>(item)->name) : item;
+  carried.push_back(load.value("@in_batch"));
+  if (row.stale != nullptr) carried.push_back(load.value("@any_stale"));
   if (needs_past) define_past(load, "picked");
   load.define(
       "changes",
       load.query(needs_past
-                     ? "SELECT @picked.*, @decisions, @overwrites, @ordinal FROM @picked LEFT JOIN @past ON @same_key"
-                     : "SELECT @picked.*, @decisions, @overwrites FROM @picked",
-                 {{"decisions", decisions},
+                     ? "SELECT @carried, @decisions, @overwrites, @ordinal FROM @picked LEFT JOIN @past ON @same_key"
+                     : "SELECT @carried, @decisions, @overwrites FROM @picked",
+                 {{"carried", carried},
+                  {"decisions", decisions},
                   {"overwrites", overwrites != nullptr ? load.named(load.flag(overwrites), "overwrites") : nullptr},
                   {"ordinal", load.named(ordinal, "ordinal")},
                   {"same_key", load.same_stored_key()}}));
@@ -181,29 +183,34 @@ void define_decisions(HistoryLoad& load, const Comparison& row) {
 
 }  // namespace
 
-void define_joined(HistoryLoad& load) {
+void define_joined(HistoryLoad& load, bool sifts) {
   define_source(load);
-  const Hole same_key{"same_key", load.same_stored_key()};
-  std::string_view sql = "SELECT * FROM @source LEFT JOIN @latest ON @same_key";
+  const Comparison row = compare_with_open_version(load);
+  RefList items = carried_values(load);
+  items.insert(items.end(), {load.value("@in_batch"), load.value("@in_table"),
+                             load.named(load.at(Managed::ValidFrom, t_row), "since")});
+  for (const Flag& flag : flags_of(row)) items.push_back(load.named(load.flag(flag.condition), flag.of_row));
+  // In one statement, so that the guards and the changes see one state of the source. A repeated key keeps every row.
+  const Ref repeats = sifts
+                          ? load.value("EXISTS (SELECT 1 FROM @batch WHERE @usable GROUP BY @keys HAVING COUNT(*) > 1)",
+                                       {{"usable", load.is_usable()}})
+                          : nullptr;
+  const Ref any = load.chain(BinaryOp::Or, {row.differs, row.stale, row.fills, row.overwrites, repeats});
+  std::string_view sql = "SELECT @items FROM @source LEFT JOIN @latest ON @same_key WHERE @in_table IS NULL OR @any";
   if (load.options().invalidate_hard_deletes) {
     load.index("source", plain_row);
     sql = load.engine().fast_full_join
-              ? "SELECT * FROM @source FULL JOIN @latest ON @same_key"
-              : "SELECT @source.*, @latest.* FROM @source LEFT JOIN @latest ON @same_key UNION ALL "
-                "SELECT @source.*, @latest.* FROM @latest LEFT JOIN @source ON @same_key WHERE @in_batch IS NULL";
+              ? "SELECT @items FROM @source FULL JOIN @latest ON @same_key "
+                "WHERE @in_table IS NULL OR @gone OR @in_batch IS NOT NULL AND @any"
+              : "SELECT @items FROM @source LEFT JOIN @latest ON @same_key WHERE @in_table IS NULL OR @any "
+                "UNION ALL SELECT @items FROM @latest LEFT JOIN @source ON @same_key WHERE @gone";
   }
-  load.define("joined", load.query(sql, {same_key}));
-}
-
-void sift_batch(HistoryLoad& load) {
-  // In one statement, so that the guards and the changes see one state of the source. A repeated key keeps every row.
-  load.define("sifted",
-              load.query("SELECT * FROM @joined WHERE @matters OR "
-                         "EXISTS (SELECT 1 FROM @batch WHERE @usable GROUP BY @keys HAVING COUNT(*) > 1)",
-                         {{"matters", matters(load, compare_with_open_version(load))}, {"usable", load.is_usable()}}));
-  load.materialize("sifted");
-  load.define("joined", load.query("SELECT * FROM @sifted"));
-  load.define("batch", load.query("SELECT @columns, @keys FROM @sifted WHERE @in_batch = 1"));
+  load.define(
+      "joined",
+      load.query(sql,
+                 {{"items", items}, {"same_key", load.same_stored_key()}, {"gone", is_deleted(load)}, {"any", any}}));
+  if (sifts || load.is_wide()) load.materialize("joined");
+  if (sifts) load.define("sifted", load.query("SELECT @columns, @keys FROM @joined WHERE @in_batch = 1"));
 }
 
 void define_single_load(HistoryLoad& load) {
@@ -250,20 +257,36 @@ void define_past(HistoryLoad& load, std::string_view keys_of) {
           {{"rows", versions}}));
 }
 
+Ref row_number(const HistoryLoad& load, const RefList& group, RefList order) {
+  // Given one sort key, DuckDB 1.5 finds each first row by a short cut that loses the expressions beneath it.
+  if (order.size() == 1) order.push_back(group.front());
+  return load.value("ROW_NUMBER() OVER (PARTITION BY @group ORDER BY @order)", {{"group", group}, {"order", order}});
+}
+
 void define_ranked(HistoryLoad& load, bool per_stamp) {
   RefList order;
   if (load.has_stamp()) order.push_back(load.arena().make(Order{load.value("@stamp"), Direction::Descending}));
   // By the values too, so that a rerun keeps the same row.
-  if (load.options().on_duplicate_key == OnDuplicateKey::Any) {
+  const bool by_values = load.options().on_duplicate_key == OnDuplicateKey::Any;
+  if (by_values) {
     for (const Ref value : load.comparables(load.model_columns(plain_row), plain_row))
       order.push_back(load.arena().make(Order{value}));
   }
   RefList group = load.key_columns(plain_row);
   if (per_stamp) group.push_back(load.value("@stamp"));
-  Call place = *as<Call>(load.call("ROW_NUMBER", {}));
-  place.over = load.arena().make(Window{load.arena().list(group), load.arena().list(order)});
-  load.define("ranked", load.query("SELECT @batch.*, @number AS @place FROM @batch WHERE @usable",
-                                   {{"number", load.arena().make(place)}, {"usable", load.is_usable()}}));
+  const Hole number{"number", row_number(load, group, order)};
+  const Hole usable{"usable", load.is_usable()};
+  if (!by_values || !load.is_wide()) {
+    load.define("ranked", load.query("SELECT @batch.*, @number AS @place FROM @batch WHERE @usable", {number, usable}));
+    return;
+  }
+  load.define(
+      "listed",
+      load.query("SELECT @batch.*, ROW_NUMBER() OVER (ORDER BY @keys) AS @line FROM @batch WHERE @usable", {usable}));
+  load.materialize("listed");
+  load.define("ranked", load.query("SELECT @listed.*, @place FROM @listed JOIN (SELECT @line, @number AS @place "
+                                   "FROM @listed) AS @places ON @places.@line = @listed.@line",
+                                   {number}));
 }
 
 }  // namespace sqlrewrite::detail

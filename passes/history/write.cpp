@@ -44,6 +44,13 @@ Ref snapshot_hash(const HistoryLoad& load, const RefList& parts, Ref suffix) {
   return load.apply(load.engine().md5, load.concatenate(texts));
 }
 
+/// A zoned time is written in UTC, whatever the session's zone.
+Ref steady_text(const HistoryLoad& load, Ref value, bool is_zoned) {
+  if (!is_zoned) return load.as_text(value);
+  const RefList texts{load.as_text(load.utc_time(value, {TypeKind::TimestampTz})), load.string("+00")};
+  return load.concatenate(texts);
+}
+
 /// A digest of the key and the stamp, so that the same loads give the same keys however they are batched.
 Ref version_key_of(const HistoryLoad& load, RowAt change) {
   const auto field = [&](std::string_view word) { return field_of_change(load, change, word); };
@@ -63,11 +70,13 @@ Ref version_key_of(const HistoryLoad& load, RowAt change) {
   }
   // A bar in a value is doubled, so no two keys give one text.
   RefList texts;
-  for (const Ref part : parts) {
-    const Ref escaped = load.call("REPLACE", {load.as_text(part), load.string("|"), load.string("||")});
+  for (const Ref written : load.model().unique_key) {
+    const Ref part = load.evaluate(written, change);
+    const bool is_zoned = underlying_type(load.type_of(written), load.dialect()).kind == TypeKind::TimestampTz;
+    const Ref escaped = load.call("REPLACE", {steady_text(load, part, is_zoned), load.string("|"), load.string("||")});
     texts.insert(texts.end(), {load.when(load.is_null(part), load.string("|-"), escaped), load.string("|/")});
   }
-  texts.push_back(load.as_text(field(load.has_stamp() ? "stamp" : "opens_at")));
+  texts.push_back(steady_text(load, field(load.has_stamp() ? "stamp" : "opens_at"), load.is_zoned()));
   if (suffix != nullptr) texts.push_back(suffix);
   return load.apply(load.engine().md5, load.concatenate(texts));
 }

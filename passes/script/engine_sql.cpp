@@ -8,6 +8,11 @@
 
 namespace sqlrewrite::detail {
 
+DataType underlying_type(const DataType& type, const Dialect& dialect) {
+  if (type.definition != nullptr) return underlying_type(type.definition->base, dialect);
+  return type.kind == TypeKind::Other && !is_built_in(type, dialect) ? DataType{} : type;
+}
+
 Ref EngineSql::apply(std::string_view form, Ref value) const {
   return form.empty() ? value : expression(form, {{"value", value}});
 }
@@ -21,6 +26,7 @@ std::string_view EngineSql::form_for(const DataType& type) const {
   for (const ComparedAs& rule : engine_->compared_as) {
     if (rule.kind == type.kind && (rule.name.empty() || equal_ignoring_case(rule.name, type.name))) return rule.form;
   }
+  if (const DataType base = underlying_type(type, dialect()); base.kind != type.kind) return form_for(base);
   const auto needs_form = [&](const TypedColumn& field) { return !form_for(field.type).empty(); };
   if (is_nested(type.kind) && !engine_->nested_compared_as.empty() &&
       std::any_of(type.fields.begin(), type.fields.end(), needs_form)) {
@@ -32,7 +38,8 @@ std::string_view EngineSql::form_for(const DataType& type) const {
 Ref EngineSql::comparable(Ref value, const DataType& type) const { return apply(form_for(type), value); }
 
 Ref EngineSql::comparable_key(Ref value, const DataType& type) const {
-  return type.known() || engine_->loose_collation ? comparable(value, type) : value;
+  const bool is_known = underlying_type(type, dialect()).known();
+  return is_known || engine_->loose_collation ? comparable(value, type) : value;
 }
 
 /// Only what is compared as bytes: equal values of other types may differ as text, as 1 and 1.0 do.
@@ -82,11 +89,21 @@ Ref EngineSql::time_literal(std::string_view time) const {
 
 Ref EngineSql::utc_time(Ref value, const DataType& type) const {
   if (!engine_->time_as_text.empty()) return apply(engine_->time_as_text, value);
-  const Ref plain = cast(value, time_type());
-  if (engine_->zoned_to_utc.empty()) return plain;
-  if (type.kind == TypeKind::TimestampTz) return apply(engine_->zoned_to_utc, value);
-  if (type.known() || engine_->is_zoned.empty()) return plain;
-  return when(apply(engine_->is_zoned, value), apply(engine_->zoned_to_utc, value), plain);
+  const TypeKind kind = underlying_type(type, dialect()).kind;
+  if (kind == TypeKind::TimestampTz && !engine_->zoned_to_utc.empty()) return apply(engine_->zoned_to_utc, value);
+  const bool may_state_zone = kind == TypeKind::Unknown || is_text(kind);
+  return may_state_zone ? apply(engine_->any_to_utc, value) : cast(value, time_type());
+}
+
+Ref EngineSql::any_of(Refs conditions) const {
+  constexpr std::size_t longest_chain = 50;
+  if (conditions.size() <= longest_chain) return chain(BinaryOp::Or, conditions);
+  std::vector<Ref> groups;
+  for (std::size_t first = 0; first < conditions.size(); first += longest_chain) {
+    const Refs group = conditions.subspan(first, std::min(longest_chain, conditions.size() - first));
+    groups.push_back(arena().make(Paren{chain(BinaryOp::Or, group)}));
+  }
+  return any_of(groups);
 }
 
 Ref EngineSql::standard(Ref query) const {

@@ -8,6 +8,9 @@
 
 namespace sqlrewrite::detail {
 
+/// What a user's type stands for: Unknown if nobody has seen its definition.
+DataType underlying_type(const DataType& type, const Dialect& dialect);
+
 class EngineSql : public Quoter {
  public:
   explicit EngineSql(const Quoter& sql) : Quoter(sql), engine_(&sql.dialect().loading()) {}
@@ -42,6 +45,9 @@ class EngineSql : public Quoter {
   Ref standard(Ref query) const;
   /// The query with at most five rows.
   Ref first_rows(Ref query) const;
+
+  /// The conditions joined by OR, in groups where they are many, since engines limit an expression's depth.
+  Ref any_of(Refs conditions) const;
 
   Ref as_text(Ref value) const { return apply(engine_->to_text, value); }
   Ref concatenate(Refs texts) const;

@@ -95,6 +95,8 @@ class TableScript {
   void index(Ref table, Refs key);
   /// The time by a template of the engine's clock: one value for the whole load.
   Ref read_clock(std::string_view clock);
+  /// Where no expression can read a zoned time in UTC, makes that the session's zone until `close`.
+  void read_times_in_utc();
   /// A work table in the target's schema, named after the target and the purpose.
   Ref table_beside(std::string_view purpose);
   /// CREATE TABLE with ColumnDefs or a query, in the engine's form.

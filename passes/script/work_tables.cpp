@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "facts/types.hpp"
 #include "script/table_script.hpp"
 
 namespace sqlrewrite::detail {
@@ -165,6 +166,13 @@ Ref TableScript::read_clock(std::string_view clock) {
   if (steady || !can_stage()) return time;
   const Ref table = stage("clock", sql_.statement("SELECT @time AS read_at", {{"time", time}}));
   return sql_.expression("(SELECT MAX(read_at) FROM @table)", {{"table", table}});
+}
+
+void TableScript::read_times_in_utc() {
+  const SessionState& utc = sql_.dialect().types().altering.in_utc;
+  if (!engine_->zoned_to_utc.empty() || utc.enter.empty()) return;
+  append({Role::Stage, sql_.clause(utc.enter)});
+  drops_.push_back(sql_.clause(utc.leave));
 }
 
 void TableScript::index(Ref table, Refs key) {

@@ -63,7 +63,7 @@ TEST_CASE("the guide's repair: audit, strict, and a replay of the kept extracts"
     const std::array<std::string, 4> extracts{
         "1|free|NULL|2024-01-01;2|pro|NULL|2024-01-01", "1|free|555-0100|2024-01-02;2|pro|NULL|2024-01-02",
         "2|pro|NULL|2024-01-03", "1|pro|555-0100|2024-01-04;2|pro|NULL|2024-01-04"};
-    db.use(kind + ")");
+    db.use(kind + ", scd_attribute_close_mode coalesce_null)");
     std::string stacked;
     for (const std::string& extract : extracts) {
       db.load_rows(extract.substr(extract.size() - 10), extract);
@@ -73,7 +73,7 @@ TEST_CASE("the guide's repair: audit, strict, and a replay of the kept extracts"
     CHECK(damaged.code == 1);
     check_golden_text("history/reports/damaged.txt", damaged.out + db.audit({"--key", "1"}).out);
 
-    db.use(kind + ", scd_attribute_close_mode strict, replay true, disable_restatement false)");
+    db.use(kind + ", replay true, disable_restatement false)");
     db.load_rows("2024-01-05", stacked, {"--full-refresh"});
     const Outcome repaired = db.audit();
     CHECK(repaired.code == 0);
@@ -85,7 +85,9 @@ TEST_CASE("audit with no database prints queries that run") {
   for (const std::string& engine : engines()) {
     CAPTURE(engine);
     Warehouse db(engine, "id INT, v TEXT");
-    db.use("SCD_TYPE_2_BY_COLUMN (unique_key id, columns *, valid_to_current '9999-12-31')");
+    db.use(
+        "SCD_TYPE_2_BY_COLUMN (unique_key id, columns *, valid_to_current '9999-12-31', scd_attribute_close_mode "
+        "coalesce_null)");
     db.load_rows("2024-01-01", "1|NULL");
     db.load_rows("2024-01-02", "1|a");
     const Outcome outcome = run_cli({"audit", db.model_path(), "--to", engine, "--format", "json"});

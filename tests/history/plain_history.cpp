@@ -24,7 +24,7 @@ std::string Rules::kind() const {
     text.append(wanted ? ", " : "").append(wanted ? option : "");
   };
   add(has_stamp, "updated_at_name updated_at");
-  add(strict, "scd_attribute_close_mode strict");
+  add(coalesce_null, "scd_attribute_close_mode coalesce_null");
   add(hard_deletes, "invalidate_hard_deletes true");
   add(stamp_as_start, by_time ? "updated_at_as_valid_from true" : "execution_time_as_valid_from true");
   add(replay, "replay true, disable_restatement false");
@@ -74,7 +74,7 @@ void PlainHistory::load_row(const State& row, const std::string& time, bool was_
   const bool stale = rules_.has_stamp && row.updated_at < stored.updated_at;
   const bool differs = !stale && (rules_.by_time ? row.updated_at > stored.updated_at : row.plan != stored.plan);
   for (tool::Cell State::*attribute : {&State::plan, &State::phone, &State::updated_at}) {
-    if (!rules_.strict && !(stored.*attribute)) stored.*attribute = row.*attribute;
+    if (rules_.coalesce_null && !(stored.*attribute)) stored.*attribute = row.*attribute;
   }
   if (differs) {
     open->to = std::max(stamp, open->from);

@@ -16,14 +16,13 @@ struct State {
   bool operator==(const State&) const = default;
 };
 using Batch = std::vector<State>;
-constexpr std::string_view state_columns = "id INT, plan TEXT, phone TEXT, updated_at TIMESTAMP";
 std::vector<tool::Row> rows_of(const Batch& batch);
 
 /// The options of a model with the key `id` that tracks `plan`.
 struct Rules {
   bool by_time = false;
   bool has_stamp = false;
-  bool strict = false;
+  bool coalesce_null = false;
   bool hard_deletes = false;
   bool stamp_as_start = false;
   bool replay = false;

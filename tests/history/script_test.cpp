@@ -181,7 +181,8 @@ TEST_CASE("run counts what it did, and names the keys that it refuses") {
     for (const bool rebuild : {false, true}) {
       INFO(engine, " rebuild ", rebuild);
       Warehouse db(engine, "id INT, v TEXT, updated_at TIMESTAMP", {.rebuild = rebuild});
-      db.use("SCD_TYPE_2_BY_TIME (unique_key id, invalidate_hard_deletes true)");
+      db.use(
+          "SCD_TYPE_2_BY_TIME (unique_key id, invalidate_hard_deletes true, scd_attribute_close_mode coalesce_null)");
       db.load_rows("2024-01-05", "1|a|2024-01-02;2|a|2024-01-02;3|a|2024-01-02;4|a|2024-01-02;5|NULL|2024-01-02");
       db.fill("1|b|2024-01-03;2|b|2024-01-01;3|a|2024-01-02;5|a|2024-01-02;6|a|2024-01-02");
       CHECK(db.load("2024-01-06").out == "history: 2 opened, 2 closed, 1 updated, 2 unchanged, 1 stale\n");

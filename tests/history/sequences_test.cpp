@@ -1,111 +1,129 @@
-// The shared load sequences, each with the table that every load must leave.
+// Load sequences, each with the table that every load must leave. The tables are worked out by hand from docs/scd2.md.
 #include <doctest/doctest.h>
+#include <fmt/core.h>
 
-#include <algorithm>
-#include <set>
-#include <utility>
+#include <filesystem>
 
 #include "history/warehouse.hpp"
 #include "support/jsonl.hpp"
+#include "text.hpp"
 
 namespace sqlrewrite::test {
 namespace {
 
-std::vector<tool::Row> rows_of(const Json& rows) {
+struct PlannedLoad {
+  std::string time;
+  std::vector<tool::Row> batch;
+  /// The columns of `src`, then the validity times.
+  std::vector<tool::Row> table;
+  /// Words of the refusal; empty if the load succeeds.
+  std::string refusal;
+};
+
+struct LoadSequence {
+  std::string name;
+  std::string columns;
+  std::string model;
+  std::vector<PlannedLoad> loads;
+};
+
+/// The format is described at the head of sequences.txt.
+std::vector<LoadSequence> own_sequences() {
+  const std::string text = read_file(repository_path("tests/history/sequences.txt"));
+  std::vector<LoadSequence> sequences;
+  for (const std::string_view line : detail::split(text, '\n')) {
+    const std::string_view word = line.substr(0, line.find(' '));
+    const std::string rest(line.substr(std::min(line.size(), word.size() + 1)));
+    if (word == "#") continue;
+    if (word == "sequence") {
+      sequences.push_back({rest});
+    } else if (word == "src") {
+      sequences.back().columns = rest;
+    } else if (word == "kind") {
+      sequences.back().model = rest;
+    } else if (word == "load") {
+      sequences.back().loads.push_back(
+          {rest.substr(0, 10), rows_in(rest.substr(std::min<std::size_t>(11, rest.size())))});
+    } else if (word == "refused" || word == "same") {
+      std::vector<PlannedLoad>& loads = sequences.back().loads;
+      loads.back().table = loads.at(loads.size() - 2).table;
+      loads.back().refusal = rest;
+    } else {
+      REQUIRE(word == "=");
+      sequences.back().loads.back().table.push_back(rows_in(rest).at(0));
+    }
+  }
+  return sequences;
+}
+
+std::vector<tool::Row> rows_from_json(const Json& rows) {
   std::vector<tool::Row> table;
   for (const Json& row : rows) {
     tool::Row& cells = table.emplace_back();
-    for (const Json& cell : row) {
+    for (const Json& cell : row)
       cells.push_back(cell.is_null() ? tool::Cell() : cell.is_string() ? cell.get<std::string>() : cell.dump());
-    }
   }
   return table;
 }
 
-void play_sequence(const Json& sequence, const std::string& engine, Way way) {
-  INFO(sequence.at("id").get<std::string>(), " on ", engine, " by ", way.name());
-  std::string columns;
-  for (const Json& column : sequence.at("src"))
-    columns += column[0].get<std::string>() + " " + column[1].get<std::string>() + ",";
-  Warehouse warehouse(engine, columns, way);
-  warehouse.use_file(sequence.at("model").get<std::string>());
-  for (const Json& load : sequence.at("loads")) {
-    const std::string time = load.at("at").get<std::string>();
-    warehouse.fill(rows_of(load.at("batch")));
-    const Outcome outcome = warehouse.load(time);
-    INFO("at ", time, ": ", outcome.err, outcome.out);
-    const Json& refused = load.at("refused");
-    REQUIRE(outcome.code == (refused.is_null() ? 0 : 1));
-    if (!refused.is_null()) {
-      const std::string reason = refused == "null updated_at" ? "null stamp" : refused.get<std::string>();
-      CHECK((outcome.err + outcome.out).find(reason) != std::string::npos);
-    }
-    REQUIRE(warehouse.history() == sorted_lines(rows_of(load.at("table"))));
+LoadSequence sequence_from_json(const Json& given) {
+  LoadSequence sequence{given.at("id"), {}, given.at("model")};
+  for (const Json& column : given.at("src"))
+    sequence.columns += fmt::format("{} {},", column[0].get<std::string>(), column[1].get<std::string>());
+  for (const Json& load : given.at("loads")) {
+    const std::string refusal = load.at("refused").is_null() ? "" : load.at("refused");
+    sequence.loads.push_back({load.at("at"), rows_from_json(load.at("batch")), rows_from_json(load.at("table")),
+                              refusal == "null updated_at" ? "null stamp" : refusal});
+  }
+  return sequence;
+}
+
+void play(const LoadSequence& sequence, const std::string& engine, Way way) {
+  INFO(sequence.name, " on ", engine, " by ", way.name());
+  Warehouse warehouse(engine, sequence.columns, way);
+  if (sequence.model.starts_with("SCD_TYPE_2")) {
+    warehouse.use(sequence.model);
+  } else {
+    warehouse.use_file(sequence.model);
+  }
+  for (const PlannedLoad& load : sequence.loads) {
+    warehouse.fill(load.batch);
+    const Outcome outcome = warehouse.load(load.time);
+    INFO("at ", load.time, ": ", outcome.err, outcome.out);
+    REQUIRE(outcome.code == (load.refusal.empty() ? 0 : 1));
+    CHECK((outcome.err + outcome.out).find(load.refusal) != std::string::npos);
+    REQUIRE(warehouse.history() == sorted_lines(load.table));
   }
 }
 
-/// The kind, its options with their values, and the reasons of the refusals.
-std::set<std::string> features_of(const Json& sequence) {
-  const std::string model = sequence.at("model").get<std::string>();
-  const std::size_t start = model.find("kind ");
-  std::set<std::string> features;
-  std::string option;
-  int depth = 0;
-  for (const char c : model.substr(start, model.find('\n', start) - start)) {
-    if (c == ')' || c == ']') --depth;
-    if ((c == ',' && depth == 1) || (depth == 0 && (c == '(' || c == ')'))) {
-      features.insert(std::exchange(option, {}));
-    } else {
-      option += c;
-    }
-    if (c == '(' || c == '[') ++depth;
-  }
-  if (model.find("scd_attribute_close_mode") == std::string::npos) features.insert("the default close mode");
-  for (const Json& load : sequence.at("loads")) features.insert(load.at("refused").dump());
-  return features;
-}
-
-/// A few sequences that together have every feature of all: each next one adds the most.
-std::vector<Json> covering(const std::vector<Json>& sequences) {
-  std::vector<Json> chosen;
-  std::set<std::string> covered;
-  const auto gain = [&](const Json& sequence) {
-    return std::ranges::count_if(features_of(sequence), [&](const std::string& one) { return !covered.contains(one); });
-  };
-  while (true) {
-    const Json& best = *std::ranges::max_element(sequences, {}, gain);
-    if (gain(best) == 0) return chosen;
-    covered.merge(features_of(chosen.emplace_back(best)));
-  }
-}
-
-void play_file(std::string_view file) {
-  const std::optional<std::string> path = shared_path(file);
-  if (!path) return;
-  const std::vector<Json> sequences = read_jsonl(*path);
-  std::size_t turn = 0;
+/// A sample takes every `stride`th sequence, other ones on each engine, and the ways in turn.
+void play_all(const std::vector<LoadSequence>& sequences, std::size_t stride) {
+  std::size_t shift = 0;
   for (const std::string& engine : engines()) {
-    if (is_sampled(engine)) {
-      const std::vector<Json> chosen = covering(sequences);
-      for (const Json& sequence : chosen) play_sequence(sequence, engine, ways_on<Way>(engine, all_ways).front());
-      MESSAGE(engine, ": ", chosen.size(), " sequences of ", file);
-      continue;
+    const std::size_t step = is_exhaustive() ? 1 : stride * (is_sampled(engine) ? 3 : 1);
+    for (std::size_t i = shift % step; i < sequences.size(); i += step) {
+      const std::span<const Way> ways(all_ways);
+      for (const Way way :
+           is_exhaustive() && is_quick(engine) ? ways : ways.subspan((i / step + shift) % ways.size(), 1))
+        play(sequences[i], engine, way);
     }
-    // A sample takes other sequences on each engine, and the ways in turn.
-    const std::size_t stride = is_exhaustive() ? 1 : 7;
-    for (std::size_t i = turn % stride; i < sequences.size(); i += stride, ++turn) {
-      if (is_exhaustive() && is_quick(engine)) {
-        for (const Way way : all_ways) play_sequence(sequences[i], engine, way);
-      } else {
-        play_sequence(sequences[i], engine, all_ways[turn % all_ways.size()]);
-      }
-    }
+    ++shift;
   }
 }
 
-TEST_CASE("clean sequences give their tables") { play_file("scd2/clean.jsonl"); }
-TEST_CASE("dirty sequences give their tables or are refused") { play_file("scd2/dirty.jsonl"); }
-TEST_CASE("replayed sequences give their tables") { play_file("scd2/replay.jsonl"); }
+TEST_CASE("load sequences give their tables") { play_all(own_sequences(), 1); }
+
+// An extra, for a checkout that has the shared data beside it. Its `coalesce_null` tables are SQLMesh's.
+TEST_CASE("shared load sequences give their tables") {
+  const char* chosen = std::getenv("SQL_REWRITE_SHARED");
+  const std::string folder = (chosen != nullptr ? chosen : repository_path("../shared")) + "/scd2";
+  if (!std::filesystem::exists(folder)) return;
+  std::vector<LoadSequence> sequences;
+  for (const std::string& file : list_files(folder, ".jsonl")) {
+    for (const Json& sequence : read_jsonl(file)) sequences.push_back(sequence_from_json(sequence));
+  }
+  play_all(sequences, 43);
+}
 
 }  // namespace
 }  // namespace sqlrewrite::test

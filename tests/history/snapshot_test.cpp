@@ -11,7 +11,8 @@ constexpr std::string_view snapshot_columns = "id, v, dbt_updated_at, dbt_valid_
 
 class Snapshot : public Warehouse {
  public:
-  Snapshot(std::string_view engine, Way way) : Warehouse(engine, "id INT, v TEXT, updated_at TIMESTAMP", way) {}
+  Snapshot(std::string_view engine, Way way, const std::string& stamp_type = "TIMESTAMP")
+      : Warehouse(engine, "id INT, v TEXT, updated_at " + stamp_type, way) {}
 
   void configure(std::string_view config, std::string_view query = "select * from src") {
     use_file(
@@ -35,9 +36,13 @@ class Snapshot : public Warehouse {
 };
 
 void on_snapshot_engines(const std::function<void(Snapshot&)>& scenario) {
+  // A sample gives the two engines the strategies in turn.
+  static bool duckdb_rebuilds = false;
+  duckdb_rebuilds = !duckdb_rebuilds;
   for (const std::string engine : {"duckdb", "postgres"}) {
     for (const bool rebuild : {false, true}) {
-      if (!has_engine(engine) || (rebuild && engine == "postgres" && !is_exhaustive())) continue;
+      const bool is_its_turn = rebuild == (duckdb_rebuilds == (engine == "duckdb"));
+      if (!has_engine(engine) || !(is_its_turn || is_exhaustive())) continue;
       INFO(engine, " rebuild ", rebuild);
       Snapshot db(engine, {.rebuild = rebuild});
       scenario(db);
@@ -95,6 +100,34 @@ TEST_CASE("a table that dbt wrote is continued, with its own names and open end"
     for (int run = 0; run < 2; ++run) db.load_rows("2024-01-03", "7|b|2024-01-02 03:04:05");
     CHECK(db.history("v, sid, until_") ==
           "a|kept|2024-01-02 03:04:05\nb|2a8497cfea2d4aec8cb60feaf2b96804|9999-12-31\n");
+  });
+}
+
+TEST_CASE("a stamp that counts seconds is kept as a number, as dbt keeps it") {
+  const std::string config = R"("unique_key": "id", "strategy": "timestamp", "updated_at": "updated_at")";
+  for (const std::string& engine : engines()) {
+    if (engine == "sqlite" || engine == "mysql") continue;
+    for (const Way way : ways_on<Way>(engine, std::span(all_ways).first(2))) {
+      INFO(engine, " by ", way.name());
+      Snapshot db(engine, way, "BIGINT");
+      db.configure(config, "select id, v, cast(updated_at as bigint) as updated_at from src");
+      for (const std::string_view rows : {"1|a|1700000000", "1|b|1700000500", "1|c|1700000500"}) db.load_rows("", rows);
+      CHECK(db.history(snapshot_columns) == "1|a|1700000000|1700000000|1700000500\n1|b|1700000500|1700000500|NULL\n");
+      db.configure(config + R"(, "hard_deletes": "invalidate")");
+      if (!way.rendered) CHECK(db.load("").err.find("the time of a hard delete") != std::string::npos);
+    }
+  }
+}
+
+TEST_CASE("a snapshot whose times have fewer digits than its stamp is not changed by a rerun") {
+  on_snapshot_engines([](Snapshot& db) {
+    db.execute(
+        "CREATE TABLE history (id INT, v TEXT, updated_at TIMESTAMP, dbt_scd_id TEXT, dbt_updated_at DATE, "
+        "dbt_valid_from DATE, dbt_valid_to DATE)");
+    db.configure(R"("unique_key": "id", "strategy": "timestamp", "updated_at": "updated_at")");
+    for (const std::string_view rows : {"1|a|2024-01-01 08:00", "1|b|2024-01-01 09:00", "1|b|2024-01-01 09:00"})
+      db.load_rows("", rows);
+    CHECK(db.history("v, dbt_valid_to") == "a|2024-01-01\nb|NULL\n");
   });
 }
 

@@ -24,6 +24,17 @@ tool::Cell in_one_spelling(const tool::Cell& cell) {
   return time ? to_string(*time) : cell;
 }
 
+/// The same time always gets the same text, and the texts do not sort by time.
+std::string with_an_offset(Instant time) {
+  constexpr std::int64_t minute = 60'000'000;
+  constexpr std::array<std::pair<std::string_view, int>, 5> zones{
+      {{"+14:00", 840}, {"-11", -660}, {"Z", 0}, {"+0530", 330}, {"", 0}}};
+  const auto& [zone, minutes] = zones.at(static_cast<std::size_t>(time.microseconds / (1440 * minute) % 5));
+  std::string text = to_string(Instant{time.microseconds + minutes * minute});
+  text[10] = 'T';
+  return text.append(zone);
+}
+
 }  // namespace
 
 std::string Way::name() const {
@@ -36,6 +47,16 @@ std::vector<std::string> quick_engines() {
   std::vector<std::string> quick = engines();
   std::erase_if(quick, [](const std::string& engine) { return !is_quick(engine); });
   return quick;
+}
+
+std::vector<tool::Row> rows_in(std::string_view text) {
+  std::vector<tool::Row> table;
+  for (const std::string_view line : detail::split(text, ';')) {
+    tool::Row& row = table.emplace_back();
+    for (const std::string_view cell : detail::split(line, '|'))
+      row.push_back(cell == "NULL" ? tool::Cell() : std::string(cell));
+  }
+  return table;
 }
 
 std::string sorted_lines(const std::vector<tool::Row>& rows) {
@@ -60,32 +81,64 @@ Warehouse::Warehouse(std::string_view engine, std::string_view columns, Way way)
   for (const std::string_view column : detail::split(columns, ',')) {
     const std::vector<std::string_view> words = detail::split(column);
     columns_.push_back({std::string(words[0]), std::string(words[1])});
-    const Dialect& duckdb = *find_dialect("duckdb");
-    const DataType type = *convert_type(*read_type(words[1], duckdb), duckdb, dialect());
-    append_item(definitions, fmt::format("{} {}", words[0], type_text(type, dialect())));
+    append_item(definitions, fmt::format("{} {}", words[0], engine_type(words[1])));
   }
   if (!columns_.empty())
     execute(fmt::format("CREATE TABLE src ({}) {}", definitions, dialect().loading().table_clause));
 }
 
+std::string Warehouse::engine_type(std::string_view type) const {
+  const std::string_view engine = dialect().name;
+  if (type == "PLAN_ENUM" && (engine == "duckdb" || engine == "postgres")) {
+    execute("CREATE TYPE plan_enum AS ENUM ('gone', 'a', 'A', 'a ')");
+    return "plan_enum";
+  }
+  if (type == "PLAN_DOMAIN" && engine == "postgres") {
+    execute("CREATE DOMAIN plan_domain AS VARCHAR(9) CHECK (VALUE <> '')");
+    return "plan_domain";
+  }
+  if (type == "TIMESTAMPTZ" && engine == "mysql") return "TIMESTAMP(6) NULL";
+  if (type == "TIMESTAMP_NS" && engine != "duckdb") type = "TIMESTAMP";
+  if (type == "STAMP_TEXT" || type.starts_with("PLAN_")) type = "TEXT";
+  const Dialect& duckdb = *find_dialect("duckdb");
+  return type_text(*convert_type(*read_type(type, duckdb), duckdb, dialect()), dialect());
+}
+
+std::string Warehouse::literal(const tool::Cell& cell, std::string_view type) const {
+  if (!cell || type.ends_with("INT")) return cell.value_or("NULL");
+  Arena arena;
+  const detail::EngineSql sql(Quoter(arena, dialect()));
+  if (type == "STAMP_TEXT") return print(sql.string(with_an_offset(*parse_instant(*cell))), dialect());
+  if (type == "DATE") return fmt::format("DATE('{}')", cell->substr(0, 10));
+  if (!type.starts_with("TIMESTAMP")) return print(sql.string(*cell), dialect());
+  const Ref time = sql.time_literal(to_string(*parse_instant(*cell)));
+  return print(type == "TIMESTAMPTZ" ? sql.apply(sql.engine().utc_to_zoned, time) : time, dialect());
+}
+
+void Warehouse::set_zone(bool is_utc) const {
+  const std::string_view engine = dialect().name;
+  if (engine == "mysql") execute(is_utc ? "SET time_zone = '+00:00'" : "SET time_zone = '-08:00'");
+  if (engine == "duckdb" || engine == "postgres" || engine == "spark")
+    execute(is_utc ? "SET TIME ZONE 'UTC'" : "SET TIME ZONE 'America/Los_Angeles'");
+}
+
 void Warehouse::use_file(std::string_view text, std::string_view name) { model_ = files_.write(name, text); }
 
-void Warehouse::use(std::string_view kind, std::string_view query) {
+std::string Warehouse::typed_items() const {
   std::string items;
-  for (const SourceColumn& column : columns_)
-    append_item(items, fmt::format("CAST({0} AS {1}) AS {0}", column.name, column.type));
+  for (const auto& [name, type] : columns_) {
+    const bool is_common = type.find('_') == std::string::npos && type != "TIMESTAMPTZ";
+    append_item(items, is_common ? fmt::format("CAST({0} AS {1}) AS {0}", name, type) : name);
+  }
+  return items;
+}
+
+void Warehouse::use(std::string_view kind, std::string_view query) {
   use_file(fmt::format("MODEL (name history, dialect duckdb, kind {});\n{}\n", kind,
-                       query.empty() ? fmt::format("SELECT {} FROM src", items) : std::string(query)));
+                       query.empty() ? fmt::format("SELECT {} FROM src", typed_items()) : std::string(query)));
 }
 
 void Warehouse::fill(const std::vector<tool::Row>& rows) const {
-  Arena arena;
-  const detail::EngineSql sql(Quoter(arena, dialect()));
-  const auto literal = [&](const tool::Cell& cell, std::string_view type) {
-    if (!cell || type.starts_with("INT")) return cell.value_or("NULL");
-    return print(type == "TIMESTAMP" ? sql.time_literal(to_string(*parse_instant(*cell))) : sql.string(*cell),
-                 dialect());
-  };
   std::string values;
   for (const tool::Row& row : rows) {
     std::string cells;
@@ -94,16 +147,6 @@ void Warehouse::fill(const std::vector<tool::Row>& rows) const {
   }
   execute(dialect().name == "spark" || dialect().name == "clickhouse" ? "TRUNCATE TABLE src" : "DELETE FROM src");
   if (!rows.empty()) execute("INSERT INTO src VALUES " + values);
-}
-
-void Warehouse::fill(std::string_view rows) const {
-  std::vector<tool::Row> table;
-  for (const std::string_view line : detail::split(rows, ';')) {
-    tool::Row& row = table.emplace_back();
-    for (const std::string_view cell : detail::split(line, '|'))
-      row.push_back(cell == "NULL" ? tool::Cell() : std::string(cell));
-  }
-  fill(table);
 }
 
 std::vector<std::string> Warehouse::render(std::vector<std::string> flags) const {
@@ -125,15 +168,19 @@ Outcome Warehouse::load(std::string_view time, std::vector<std::string> flags) c
     flags.insert(flags.begin(), {"run", model_, "--db", url()});
     return run_cli(flags);
   }
+  Outcome outcome;
+  set_zone(false);
   for (const std::string& statement : render(flags)) {
     try {
       execute(statement);
     } catch (const tool::DatabaseError& error) {
       if (dialect().loading().transactions != detail::Transactions::None) execute("ROLLBACK");
-      return {1, statement, error.what()};
+      outcome = {1, statement, error.what()};
+      break;
     }
   }
-  return {};
+  set_zone(true);
+  return outcome;
 }
 
 void Warehouse::load_rows(std::string_view time, std::string_view rows, std::vector<std::string> flags) const {

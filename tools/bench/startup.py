@@ -2,7 +2,7 @@
 
 from harness import ROOT, TOOL, compare, report
 
-model = ROOT / "tools/demo/models/clients_strict.sql"
+model = ROOT / "tools/demo/models/clients.sql"
 timings = compare({"/bin/true": ["/bin/true"], "render of one model": [TOOL, "render", model]}, rounds=1000)
 for name, timing in timings.items():
     report(name, timing.seconds * 1000, "ms")

@@ -5,7 +5,7 @@ MODEL (
     unique_key id,
     columns [tier],
     updated_at_name updated_at,
-    invalidate_hard_deletes true,
+    delete_when tier IS NULL,
     replay true
   )
 );
@@ -122,13 +122,6 @@ WITH past AS (
   ) AS each_version
   GROUP BY t_key_1
 ),
-extracts AS (
-  SELECT
-    taken_at,
-    LAG(taken_at) OVER (ORDER BY taken_at) AS taken_before,
-    LEAD(taken_at) OVER (ORDER BY taken_at) AS due
-  FROM (SELECT DISTINCT stamp AS taken_at FROM sql_rewrite_batch AS batch WHERE stamp IS NOT NULL) AS stamps
-),
 states AS (
   SELECT
     id,
@@ -136,7 +129,8 @@ states AS (
     phone,
     updated_at,
     key_1,
-    stamp
+    stamp,
+    CASE WHEN tier IS NULL THEN 1 ELSE 0 END AS deletes
   FROM sql_rewrite_batch AS batch
 ),
 runs AS (
@@ -144,6 +138,7 @@ runs AS (
     states.*,
     LAG(stamp) OVER (PARTITION BY key_1 ORDER BY stamp) AS last_stamp,
     LEAD(stamp) OVER (PARTITION BY key_1 ORDER BY stamp) AS next_stamp,
+    LAG(deletes) OVER (PARTITION BY key_1 ORDER BY stamp) AS last_deletes,
     id AS t_id,
     LAG(tier) OVER (PARTITION BY key_1 ORDER BY stamp) AS t_tier,
     LAG(phone) OVER (PARTITION BY key_1 ORDER BY stamp) AS t_phone,
@@ -157,7 +152,7 @@ SELECT
   updated_at,
   key_1,
   stamp,
-  CASE WHEN due IS NOT NULL AND (next_stamp IS NULL OR next_stamp > due) THEN due END AS missed_at,
+  deletes,
   CASE
     WHEN last_stamp = stamp
       AND (
@@ -167,7 +162,6 @@ SELECT
     ELSE 0
   END AS clash
 FROM runs
-JOIN extracts ON taken_at = stamp
 LEFT JOIN past ON key_1 = t_key_1
 WHERE
   (reached IS NULL
@@ -175,8 +169,7 @@ WHERE
   AND (
     last_stamp IS NULL
     OR NOT (reached IS NULL OR last_stamp > reached AND last_stamp >= stamped)
-    OR last_stamp < taken_before
-    OR due IS NOT NULL AND (next_stamp IS NULL OR next_stamp > due)
+    OR deletes <> last_deletes
     OR tier COLLATE C IS DISTINCT FROM t_tier COLLATE C
   )
   OR last_stamp = stamp
@@ -214,75 +207,12 @@ WITH latest AS (
   FROM history AS stored
   WHERE valid_to IS NULL
 ),
-past AS (
-  SELECT
-    t_key_1,
-    MAX(version_reach) AS reached,
-    MAX(version_stamp) AS stamped,
-    COUNT(*) AS versions
-  FROM (
-    SELECT
-      stored.id AS t_key_1,
-      CASE
-        WHEN stored.valid_to IS NULL THEN stored.valid_from
-        ELSE CASE
-          WHEN stored.valid_from > stored.valid_to THEN stored.valid_from
-          ELSE stored.valid_to
-        END
-      END AS version_reach,
-      CASE
-        WHEN stored.valid_from > CASE
-            WHEN stored.updated_at IS NULL THEN stored.valid_from
-            ELSE stored.updated_at
-          END THEN stored.valid_from
-        ELSE CASE WHEN stored.updated_at IS NULL THEN stored.valid_from ELSE stored.updated_at END
-      END AS version_stamp
-    FROM history AS stored
-  ) AS each_version
-  GROUP BY t_key_1
-),
-extracts AS (
-  SELECT
-    taken_at,
-    LAG(taken_at) OVER (ORDER BY taken_at) AS taken_before,
-    LEAD(taken_at) OVER (ORDER BY taken_at) AS due
-  FROM (SELECT DISTINCT stamp AS taken_at FROM sql_rewrite_batch AS batch WHERE stamp IS NOT NULL) AS stamps
-),
-marks AS (
-  SELECT
-    t_key_1,
-    CASE WHEN stamped > reached THEN stamped ELSE reached END AS mark,
-    CASE WHEN stamped > reached THEN 0 ELSE 2 END AS side
-  FROM past
-  UNION ALL
-  SELECT
-    NULL,
-    taken_at,
-    1
-  FROM extracts
-),
-resumed AS (
-  SELECT
-    t_key_1 AS key_1,
-    resumes_at
-  FROM (
-    SELECT
-      t_key_1,
-      side,
-      MIN(CASE WHEN side = 1 THEN mark END) OVER (
-        ORDER BY mark DESC, side DESC
-        ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW
-      ) AS resumes_at
-    FROM marks
-  ) AS sorted
-  WHERE side <> 1
-),
 newest AS (
   SELECT *
   FROM (
     SELECT
       latest.*,
-      ROW_NUMBER() OVER (PARTITION BY t_key_1 ORDER BY t_valid_from DESC) AS pick
+      ROW_NUMBER() OVER (PARTITION BY t_key_1 ORDER BY t_valid_from DESC, t_key_1) AS pick
     FROM latest
     WHERE t_key_1 IS NOT NULL
   ) AS candidates
@@ -296,7 +226,7 @@ timeline AS (
     updated_at,
     key_1,
     stamp,
-    missed_at AS due,
+    deletes,
     0 AS is_stored
   FROM sql_rewrite_events AS events
   UNION ALL
@@ -307,27 +237,20 @@ timeline AS (
     t_updated_at,
     t_key_1,
     t_valid_from,
-    resumes_at,
+    0,
     1
   FROM newest
-  JOIN resumed ON key_1 = t_key_1
 ),
 paired AS (
   SELECT
     timeline.*,
-    LAG(stamp) OVER (PARTITION BY key_1 ORDER BY stamp, CASE WHEN due IS NOT NULL THEN 1 ELSE 0 END) AS last_stamp,
-    LEAD(stamp) OVER (
-      PARTITION BY key_1
-      ORDER BY stamp, CASE WHEN due IS NOT NULL THEN 1 ELSE 0 END
-    ) AS next_stamp,
+    LAG(stamp) OVER (PARTITION BY key_1 ORDER BY stamp) AS last_stamp,
+    LEAD(stamp) OVER (PARTITION BY key_1 ORDER BY stamp) AS next_stamp,
+    LAG(deletes) OVER (PARTITION BY key_1 ORDER BY stamp) AS last_deletes,
     id AS t_id,
-    LAG(tier) OVER (PARTITION BY key_1 ORDER BY stamp, CASE WHEN due IS NOT NULL THEN 1 ELSE 0 END) AS t_tier,
-    LAG(phone) OVER (PARTITION BY key_1 ORDER BY stamp, CASE WHEN due IS NOT NULL THEN 1 ELSE 0 END) AS t_phone,
-    LAG(updated_at) OVER (
-      PARTITION BY key_1
-      ORDER BY stamp, CASE WHEN due IS NOT NULL THEN 1 ELSE 0 END
-    ) AS t_updated_at,
-    LAG(due) OVER (PARTITION BY key_1 ORDER BY stamp, CASE WHEN due IS NOT NULL THEN 1 ELSE 0 END) AS last_due
+    LAG(tier) OVER (PARTITION BY key_1 ORDER BY stamp) AS t_tier,
+    LAG(phone) OVER (PARTITION BY key_1 ORDER BY stamp) AS t_phone,
+    LAG(updated_at) OVER (PARTITION BY key_1 ORDER BY stamp) AS t_updated_at
   FROM timeline
 ),
 marked AS (
@@ -338,17 +261,19 @@ marked AS (
     updated_at,
     key_1,
     stamp,
-    due,
+    deletes,
     is_stored,
+    last_stamp,
     next_stamp,
     CASE
       WHEN is_stored = 0
+        AND deletes = 0
         AND (
-          last_stamp IS NULL OR last_due < stamp OR tier COLLATE C IS DISTINCT FROM t_tier COLLATE C
+          last_stamp IS NULL OR last_deletes = 1 OR tier COLLATE C IS DISTINCT FROM t_tier COLLATE C
         ) THEN 1
       ELSE 0
     END AS starts,
-    CASE WHEN due IS NOT NULL AND (next_stamp IS NULL OR next_stamp > due) THEN due END AS gone_at
+    CASE WHEN deletes = 1 THEN stamp ELSE NULLIF(stamp, stamp) END AS gone_at
   FROM paired
 ),
 numbered AS (
@@ -356,15 +281,12 @@ numbered AS (
     marked.*,
     SUM(starts) OVER (
       PARTITION BY key_1
-      ORDER BY stamp, CASE WHEN due IS NOT NULL THEN 1 ELSE 0 END
+      ORDER BY stamp
       ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW
     ) AS version,
     CASE
       WHEN gone_at IS NOT NULL THEN gone_at
-      WHEN LEAD(starts) OVER (
-          PARTITION BY key_1
-          ORDER BY stamp, CASE WHEN due IS NOT NULL THEN 1 ELSE 0 END
-        ) = 1 THEN next_stamp
+      WHEN LEAD(starts) OVER (PARTITION BY key_1 ORDER BY stamp) = 1 THEN next_stamp
     END AS stops_at
   FROM marked
 ),
@@ -387,7 +309,10 @@ decided AS (
     CASE WHEN is_stored = 1 THEN ended_at END AS closes_at,
     CASE
       WHEN starts = 1 THEN CASE
-        WHEN stamp = (SELECT MIN(stamp) FROM sql_rewrite_events AS events)
+        WHEN stamp = (
+            SELECT MIN(CASE WHEN deletes = 0 THEN stamp END)
+            FROM sql_rewrite_events AS events
+          )
           AND NOT EXISTS (SELECT 1 FROM history AS stored)
           AND stamp > CAST('1970-01-01 00:00:00' AS TIMESTAMP) THEN CAST('1970-01-01 00:00:00' AS TIMESTAMP)
         ELSE stamp
@@ -400,6 +325,51 @@ decided AS (
 )
 SELECT *
 FROM decided;
+CREATE TEMPORARY TABLE sql_rewrite_tried AS
+SELECT
+  target.id AS stored_1,
+  batch.id AS given_1,
+  target.tier AS stored_2,
+  batch.tier AS given_2,
+  target.phone AS stored_3,
+  batch.phone AS given_3,
+  target.updated_at AS stored_4,
+  batch.updated_at AS given_4
+FROM history AS target
+CROSS JOIN (SELECT id, tier, phone, updated_at FROM sql_rewrite_changes AS changes) AS batch
+WHERE 1 = 0;
+INSERT INTO sql_rewrite_tried
+SELECT
+  batch.id,
+  batch.id,
+  batch.tier,
+  batch.tier,
+  batch.phone,
+  batch.phone,
+  batch.updated_at,
+  batch.updated_at
+FROM (SELECT id, tier, phone, updated_at FROM sql_rewrite_changes AS changes) AS batch;
+SELECT
+  ERROR(
+    CASE
+      WHEN COUNT(*) > 0 THEN 'load of history refused: a column of the table would round or cut a value'
+    END
+  )
+FROM (
+  SELECT DISTINCT column_name
+  FROM (
+    SELECT
+      CASE
+        WHEN ROW(CAST_TO_TYPE(stored_1, given_1)) IS DISTINCT FROM ROW(given_1) THEN 'id'
+        WHEN ROW(CAST_TO_TYPE(stored_2, given_2)) IS DISTINCT FROM ROW(given_2) THEN 'tier'
+        WHEN ROW(CAST_TO_TYPE(stored_3, given_3)) IS DISTINCT FROM ROW(given_3) THEN 'phone'
+        WHEN ROW(CAST_TO_TYPE(stored_4, given_4)) IS DISTINCT FROM ROW(given_4) THEN 'updated_at'
+      END AS column_name
+    FROM sql_rewrite_tried
+  ) AS compared
+  WHERE column_name IS NOT NULL
+  LIMIT 5
+) AS offenders;
 UPDATE history AS target
 SET valid_to = CASE WHEN changes.closes_at IS NULL THEN target.valid_to ELSE changes.closes_at END
 FROM sql_rewrite_changes AS changes
@@ -414,984 +384,8 @@ SELECT
   CASE WHEN changes.ends_at IS NULL THEN CAST(NULL AS TIMESTAMP) ELSE changes.ends_at END
 FROM sql_rewrite_changes AS changes
 WHERE opens_at IS NOT NULL;
+DROP TABLE IF EXISTS sql_rewrite_tried;
 DROP TABLE IF EXISTS sql_rewrite_changes;
 DROP TABLE IF EXISTS sql_rewrite_events;
 DROP VIEW IF EXISTS sql_rewrite_batch;
-COMMIT;
-
--- ==== postgres
--- history (SCD_TYPE_2_BY_COLUMN)
-BEGIN ISOLATION LEVEL READ COMMITTED;
-SELECT PG_ADVISORY_XACT_LOCK(HASHTEXT('sql-rewrite'), HASHTEXT('history'));
-CREATE TABLE IF NOT EXISTS history (
-  id INT,
-  tier TEXT,
-  phone TEXT,
-  updated_at TIMESTAMP,
-  valid_from TIMESTAMP,
-  valid_to TIMESTAMP
-);
-LOCK TABLE history IN SHARE ROW EXCLUSIVE MODE;
-CREATE TEMPORARY TABLE sql_rewrite_batch AS
-SELECT
-  id,
-  tier,
-  phone,
-  updated_at,
-  id AS key_1,
-  updated_at AS stamp
-FROM (
-  SELECT
-    CAST(id AS INT) AS id,
-    CAST(tier AS TEXT) AS tier,
-    CAST(phone AS TEXT) AS phone,
-    CAST(updated_at AS TIMESTAMP) AS updated_at
-  FROM src
-) AS model;
-ANALYZE sql_rewrite_batch;
-SELECT
-  SET_CONFIG('jit', 'off', TRUE),
-  SET_CONFIG('enable_hashagg', 'off', TRUE),
-  SET_CONFIG('enable_nestloop', 'off', TRUE);
-SELECT
-  CAST(CASE
-    WHEN COUNT(*) > 0 THEN 'load of history refused: null key: a key part is NULL (on_null_key)'
-  END AS INT)
-FROM (SELECT key_1 AS id FROM sql_rewrite_batch AS batch WHERE NOT key_1 IS NOT NULL LIMIT 5) AS offenders;
-SELECT
-  CAST(CASE
-    WHEN COUNT(*) > 0 THEN 'load of history refused: null stamp: the updated_at_name column is NULL'
-  END AS INT)
-FROM (SELECT key_1 AS id FROM sql_rewrite_batch AS batch WHERE stamp IS NULL ORDER BY 1 LIMIT 5) AS offenders;
-SELECT
-  CAST(CASE
-    WHEN COUNT(*) > 0 THEN 'load of history refused: the batch ends before the table does; to redo history use --restate-from'
-  END AS INT)
-FROM (
-  SELECT
-    batch_end,
-    table_end
-  FROM (
-    SELECT MAX(CASE WHEN stamp IS NOT NULL THEN stamp END) AS batch_end
-    FROM sql_rewrite_batch AS batch
-  ) AS of_batch
-  CROSS JOIN (
-    SELECT
-      MAX(
-        CASE
-          WHEN CASE WHEN valid_to IS NOT NULL THEN valid_to END > CASE
-              WHEN CASE WHEN updated_at IS NULL THEN valid_from ELSE updated_at END > valid_from THEN CASE
-                WHEN updated_at IS NULL THEN valid_from
-                ELSE updated_at
-              END
-              ELSE valid_from
-            END THEN CASE WHEN valid_to IS NOT NULL THEN valid_to END
-          ELSE CASE
-            WHEN CASE WHEN updated_at IS NULL THEN valid_from ELSE updated_at END > valid_from THEN CASE
-              WHEN updated_at IS NULL THEN valid_from
-              ELSE updated_at
-            END
-            ELSE valid_from
-          END
-        END
-      ) AS table_end
-    FROM history AS stored
-  ) AS of_table
-  WHERE batch_end < table_end
-  LIMIT 5
-) AS offenders;
-CREATE TEMPORARY TABLE sql_rewrite_events AS
-WITH past AS (
-  SELECT
-    t_key_1,
-    MAX(version_reach) AS reached,
-    MAX(version_stamp) AS stamped,
-    COUNT(*) AS versions
-  FROM (
-    SELECT
-      stored.id AS t_key_1,
-      CASE
-        WHEN stored.valid_to IS NULL THEN stored.valid_from
-        ELSE CASE
-          WHEN stored.valid_from > stored.valid_to THEN stored.valid_from
-          ELSE stored.valid_to
-        END
-      END AS version_reach,
-      CASE
-        WHEN stored.valid_from > CASE
-            WHEN stored.updated_at IS NULL THEN stored.valid_from
-            ELSE stored.updated_at
-          END THEN stored.valid_from
-        ELSE CASE WHEN stored.updated_at IS NULL THEN stored.valid_from ELSE stored.updated_at END
-      END AS version_stamp
-    FROM history AS stored
-  ) AS each_version
-  GROUP BY t_key_1
-),
-extracts AS (
-  SELECT
-    taken_at,
-    LAG(taken_at) OVER (ORDER BY taken_at) AS taken_before,
-    LEAD(taken_at) OVER (ORDER BY taken_at) AS due
-  FROM (SELECT DISTINCT stamp AS taken_at FROM sql_rewrite_batch AS batch WHERE stamp IS NOT NULL) AS stamps
-),
-states AS (
-  SELECT
-    id,
-    tier,
-    phone,
-    updated_at,
-    key_1,
-    stamp
-  FROM sql_rewrite_batch AS batch
-),
-runs AS (
-  SELECT
-    states.*,
-    LAG(stamp) OVER (PARTITION BY key_1 ORDER BY stamp) AS last_stamp,
-    LEAD(stamp) OVER (PARTITION BY key_1 ORDER BY stamp) AS next_stamp,
-    id AS t_id,
-    LAG(tier) OVER (PARTITION BY key_1 ORDER BY stamp) AS t_tier,
-    LAG(phone) OVER (PARTITION BY key_1 ORDER BY stamp) AS t_phone,
-    LAG(updated_at) OVER (PARTITION BY key_1 ORDER BY stamp) AS t_updated_at
-  FROM states
-)
-SELECT
-  id,
-  tier,
-  phone,
-  updated_at,
-  key_1,
-  stamp,
-  CASE WHEN due IS NOT NULL AND (next_stamp IS NULL OR next_stamp > due) THEN due END AS missed_at,
-  CASE
-    WHEN last_stamp = stamp
-      AND (
-        CAST(tier AS TEXT) COLLATE "C" IS DISTINCT FROM CAST(t_tier AS TEXT) COLLATE "C"
-        OR CAST(phone AS TEXT) COLLATE "C" IS DISTINCT FROM CAST(t_phone AS TEXT) COLLATE "C"
-      ) THEN 1
-    ELSE 0
-  END AS clash
-FROM runs
-JOIN extracts ON taken_at = stamp
-LEFT JOIN past ON key_1 = t_key_1
-WHERE
-  (reached IS NULL
-  OR stamp > reached AND stamp >= stamped)
-  AND (
-    last_stamp IS NULL
-    OR NOT (reached IS NULL OR last_stamp > reached AND last_stamp >= stamped)
-    OR last_stamp < taken_before
-    OR due IS NOT NULL AND (next_stamp IS NULL OR next_stamp > due)
-    OR CAST(tier AS TEXT) COLLATE "C" IS DISTINCT FROM CAST(t_tier AS TEXT) COLLATE "C"
-  )
-  OR last_stamp = stamp
-  AND (
-    CAST(tier AS TEXT) COLLATE "C" IS DISTINCT FROM CAST(t_tier AS TEXT) COLLATE "C"
-    OR CAST(phone AS TEXT) COLLATE "C" IS DISTINCT FROM CAST(t_phone AS TEXT) COLLATE "C"
-  );
-ANALYZE sql_rewrite_events;
-SELECT
-  CAST(CASE
-    WHEN COUNT(*) > 0 THEN 'load of history refused: duplicate key: different rows have one key and stamp (on_duplicate_key)'
-  END AS INT)
-FROM (
-  SELECT DISTINCT
-    key_1 AS id,
-    stamp
-  FROM sql_rewrite_events AS events
-  WHERE clash = 1
-  ORDER BY 1
-  LIMIT 5
-) AS offenders;
-CREATE TEMPORARY TABLE sql_rewrite_changes AS
-WITH latest AS (
-  SELECT
-    id AS t_id,
-    tier AS t_tier,
-    phone AS t_phone,
-    updated_at AS t_updated_at,
-    valid_from AS t_valid_from,
-    valid_to AS t_valid_to,
-    id AS t_key_1,
-    CASE WHEN updated_at IS NULL THEN valid_from ELSE updated_at END AS t_stamp,
-    1 AS in_table
-  FROM history AS stored
-  WHERE valid_to IS NULL
-),
-past AS (
-  SELECT
-    t_key_1,
-    MAX(version_reach) AS reached,
-    MAX(version_stamp) AS stamped,
-    COUNT(*) AS versions
-  FROM (
-    SELECT
-      stored.id AS t_key_1,
-      CASE
-        WHEN stored.valid_to IS NULL THEN stored.valid_from
-        ELSE CASE
-          WHEN stored.valid_from > stored.valid_to THEN stored.valid_from
-          ELSE stored.valid_to
-        END
-      END AS version_reach,
-      CASE
-        WHEN stored.valid_from > CASE
-            WHEN stored.updated_at IS NULL THEN stored.valid_from
-            ELSE stored.updated_at
-          END THEN stored.valid_from
-        ELSE CASE WHEN stored.updated_at IS NULL THEN stored.valid_from ELSE stored.updated_at END
-      END AS version_stamp
-    FROM history AS stored
-  ) AS each_version
-  GROUP BY t_key_1
-),
-extracts AS (
-  SELECT
-    taken_at,
-    LAG(taken_at) OVER (ORDER BY taken_at) AS taken_before,
-    LEAD(taken_at) OVER (ORDER BY taken_at) AS due
-  FROM (SELECT DISTINCT stamp AS taken_at FROM sql_rewrite_batch AS batch WHERE stamp IS NOT NULL) AS stamps
-),
-marks AS (
-  SELECT
-    t_key_1,
-    CASE WHEN stamped > reached THEN stamped ELSE reached END AS mark,
-    CASE WHEN stamped > reached THEN 0 ELSE 2 END AS side
-  FROM past
-  UNION ALL
-  SELECT
-    NULL,
-    taken_at,
-    1
-  FROM extracts
-),
-resumed AS (
-  SELECT
-    t_key_1 AS key_1,
-    resumes_at
-  FROM (
-    SELECT
-      t_key_1,
-      side,
-      MIN(CASE WHEN side = 1 THEN mark END) OVER (
-        ORDER BY mark DESC, side DESC
-        ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW
-      ) AS resumes_at
-    FROM marks
-  ) AS sorted
-  WHERE side <> 1
-),
-newest AS (
-  SELECT *
-  FROM (
-    SELECT
-      latest.*,
-      ROW_NUMBER() OVER (PARTITION BY t_key_1 ORDER BY t_valid_from DESC) AS pick
-    FROM latest
-    WHERE t_key_1 IS NOT NULL
-  ) AS candidates
-  WHERE pick = 1
-),
-timeline AS (
-  SELECT
-    id,
-    tier,
-    phone,
-    updated_at,
-    key_1,
-    stamp,
-    missed_at AS due,
-    0 AS is_stored
-  FROM sql_rewrite_events AS events
-  UNION ALL
-  SELECT
-    t_id,
-    t_tier,
-    t_phone,
-    t_updated_at,
-    t_key_1,
-    t_valid_from,
-    resumes_at,
-    1
-  FROM newest
-  JOIN resumed ON key_1 = t_key_1
-),
-paired AS (
-  SELECT
-    timeline.*,
-    LAG(stamp) OVER (PARTITION BY key_1 ORDER BY stamp, CASE WHEN due IS NOT NULL THEN 1 ELSE 0 END) AS last_stamp,
-    LEAD(stamp) OVER (
-      PARTITION BY key_1
-      ORDER BY stamp, CASE WHEN due IS NOT NULL THEN 1 ELSE 0 END
-    ) AS next_stamp,
-    id AS t_id,
-    LAG(tier) OVER (PARTITION BY key_1 ORDER BY stamp, CASE WHEN due IS NOT NULL THEN 1 ELSE 0 END) AS t_tier,
-    LAG(phone) OVER (PARTITION BY key_1 ORDER BY stamp, CASE WHEN due IS NOT NULL THEN 1 ELSE 0 END) AS t_phone,
-    LAG(updated_at) OVER (
-      PARTITION BY key_1
-      ORDER BY stamp, CASE WHEN due IS NOT NULL THEN 1 ELSE 0 END
-    ) AS t_updated_at,
-    LAG(due) OVER (PARTITION BY key_1 ORDER BY stamp, CASE WHEN due IS NOT NULL THEN 1 ELSE 0 END) AS last_due
-  FROM timeline
-),
-marked AS (
-  SELECT
-    id,
-    tier,
-    phone,
-    updated_at,
-    key_1,
-    stamp,
-    due,
-    is_stored,
-    next_stamp,
-    CASE
-      WHEN is_stored = 0
-        AND (
-          last_stamp IS NULL
-          OR last_due < stamp
-          OR CAST(tier AS TEXT) COLLATE "C" IS DISTINCT FROM CAST(t_tier AS TEXT) COLLATE "C"
-        ) THEN 1
-      ELSE 0
-    END AS starts,
-    CASE WHEN due IS NOT NULL AND (next_stamp IS NULL OR next_stamp > due) THEN due END AS gone_at
-  FROM paired
-),
-numbered AS (
-  SELECT
-    marked.*,
-    SUM(starts) OVER (
-      PARTITION BY key_1
-      ORDER BY stamp, CASE WHEN due IS NOT NULL THEN 1 ELSE 0 END
-      ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW
-    ) AS version,
-    CASE
-      WHEN gone_at IS NOT NULL THEN gone_at
-      WHEN LEAD(starts) OVER (
-          PARTITION BY key_1
-          ORDER BY stamp, CASE WHEN due IS NOT NULL THEN 1 ELSE 0 END
-        ) = 1 THEN next_stamp
-    END AS stops_at
-  FROM marked
-),
-spans AS (
-  SELECT
-    numbered.*,
-    MIN(stops_at) OVER (PARTITION BY key_1, version) AS ended_at,
-    MIN(gone_at) OVER (PARTITION BY key_1, version) AS removed_at
-  FROM numbered
-),
-decided AS (
-  SELECT
-    id,
-    tier,
-    phone,
-    updated_at,
-    key_1,
-    stamp,
-    is_stored AS updates,
-    CASE WHEN is_stored = 1 THEN ended_at END AS closes_at,
-    CASE
-      WHEN starts = 1 THEN CASE
-        WHEN stamp = (SELECT MIN(stamp) FROM sql_rewrite_events AS events)
-          AND NOT EXISTS (SELECT 1 FROM history AS stored)
-          AND stamp > CAST('1970-01-01 00:00:00' AS TIMESTAMP) THEN CAST('1970-01-01 00:00:00' AS TIMESTAMP)
-        ELSE stamp
-      END
-    END AS opens_at,
-    CASE WHEN starts = 1 THEN ended_at END AS ends_at,
-    removed_at
-  FROM spans
-  WHERE starts = 1 OR is_stored = 1 AND ended_at IS NOT NULL
-)
-SELECT *
-FROM decided;
-ANALYZE sql_rewrite_changes;
-UPDATE history AS target
-SET valid_to = CASE WHEN changes.closes_at IS NULL THEN target.valid_to ELSE changes.closes_at END
-FROM sql_rewrite_changes AS changes
-WHERE target.id = changes.key_1 AND target.valid_to IS NULL AND changes.updates = 1;
-INSERT INTO history (id, tier, phone, updated_at, valid_from, valid_to)
-SELECT
-  changes.id,
-  changes.tier,
-  changes.phone,
-  changes.updated_at,
-  changes.opens_at,
-  CASE WHEN changes.ends_at IS NULL THEN CAST(NULL AS TIMESTAMP) ELSE changes.ends_at END
-FROM sql_rewrite_changes AS changes
-WHERE opens_at IS NOT NULL;
-DROP TABLE IF EXISTS sql_rewrite_changes;
-DROP TABLE IF EXISTS sql_rewrite_events;
-DROP TABLE IF EXISTS sql_rewrite_batch;
-COMMIT;
-
--- ==== sqlite
--- history (SCD_TYPE_2_BY_COLUMN)
-BEGIN IMMEDIATE;
-CREATE TABLE IF NOT EXISTS history (
-  id INTEGER,
-  tier TEXT,
-  phone TEXT,
-  updated_at TEXT,
-  valid_from TIMESTAMP,
-  valid_to TIMESTAMP
-);
-CREATE TEMPORARY TABLE sql_rewrite_batch AS
-SELECT
-  id,
-  tier,
-  phone,
-  updated_at,
-  id AS key_1,
-  RTRIM(
-    RTRIM(
-      CASE
-        WHEN SUBSTR(updated_at, 5, 1) <> '-' THEN NULL
-        WHEN LENGTH(updated_at) > 23 AND SUBSTR(updated_at, 21) NOT GLOB '*[^0-9]*' THEN REPLACE(updated_at, 'T', ' ')
-        ELSE STRFTIME('%Y-%m-%d %H:%M:%f', updated_at)
-      END,
-      '0'
-    ),
-    '.'
-  ) AS stamp
-FROM (
-  SELECT
-    CAST(CASE WHEN CAST(id AS INTEGER) = id THEN id ELSE ROUND(id) END AS INTEGER) AS id,
-    CAST(tier AS TEXT) AS tier,
-    CAST(phone AS TEXT) AS phone,
-    DATETIME(SUBSTRING(updated_at, 1, 19)) || RTRIM(
-      SUBSTRING(PRINTF('%.6f', '0' || SUBSTRING(updated_at, 20)), 2),
-      '.0'
-    ) AS updated_at
-  FROM src
-) AS model;
-CREATE TEMPORARY TABLE sql_rewrite_passed AS
-SELECT 1 AS passed
-WHERE 1 = 0;
-INSERT INTO sql_rewrite_passed
-SELECT
-  JSON_EXTRACT(
-    '[]',
-    CASE
-      WHEN COUNT(*) > 0 THEN 'load of history refused: null key: a key part is NULL (on_null_key)'
-    END
-  )
-FROM (SELECT key_1 AS id FROM sql_rewrite_batch AS batch WHERE NOT key_1 IS NOT NULL LIMIT 5) AS offenders;
-INSERT INTO sql_rewrite_passed
-SELECT
-  JSON_EXTRACT(
-    '[]',
-    CASE
-      WHEN COUNT(*) > 0 THEN 'load of history refused: null stamp: the updated_at_name column is NULL'
-    END
-  )
-FROM (SELECT key_1 AS id FROM sql_rewrite_batch AS batch WHERE stamp IS NULL ORDER BY 1 LIMIT 5) AS offenders;
-INSERT INTO sql_rewrite_passed
-SELECT
-  JSON_EXTRACT(
-    '[]',
-    CASE
-      WHEN COUNT(*) > 0 THEN 'load of history refused: the batch ends before the table does; to redo history use --restate-from'
-    END
-  )
-FROM (
-  SELECT
-    batch_end,
-    table_end
-  FROM (
-    SELECT MAX(CASE WHEN stamp IS NOT NULL THEN stamp END) AS batch_end
-    FROM sql_rewrite_batch AS batch
-  ) AS of_batch
-  CROSS JOIN (
-    SELECT
-      MAX(
-        CASE
-          WHEN CASE WHEN valid_to IS NOT NULL THEN valid_to END > CASE
-              WHEN CASE
-                  WHEN updated_at IS NULL THEN valid_from
-                  ELSE RTRIM(
-                    RTRIM(
-                      CASE
-                        WHEN SUBSTR(updated_at, 5, 1) <> '-' THEN NULL
-                        WHEN LENGTH(updated_at) > 23 AND SUBSTR(updated_at, 21) NOT GLOB '*[^0-9]*' THEN REPLACE(updated_at, 'T', ' ')
-                        ELSE STRFTIME('%Y-%m-%d %H:%M:%f', updated_at)
-                      END,
-                      '0'
-                    ),
-                    '.'
-                  )
-                END > valid_from THEN CASE
-                WHEN updated_at IS NULL THEN valid_from
-                ELSE RTRIM(
-                  RTRIM(
-                    CASE
-                      WHEN SUBSTR(updated_at, 5, 1) <> '-' THEN NULL
-                      WHEN LENGTH(updated_at) > 23 AND SUBSTR(updated_at, 21) NOT GLOB '*[^0-9]*' THEN REPLACE(updated_at, 'T', ' ')
-                      ELSE STRFTIME('%Y-%m-%d %H:%M:%f', updated_at)
-                    END,
-                    '0'
-                  ),
-                  '.'
-                )
-              END
-              ELSE valid_from
-            END THEN CASE WHEN valid_to IS NOT NULL THEN valid_to END
-          ELSE CASE
-            WHEN CASE
-                WHEN updated_at IS NULL THEN valid_from
-                ELSE RTRIM(
-                  RTRIM(
-                    CASE
-                      WHEN SUBSTR(updated_at, 5, 1) <> '-' THEN NULL
-                      WHEN LENGTH(updated_at) > 23 AND SUBSTR(updated_at, 21) NOT GLOB '*[^0-9]*' THEN REPLACE(updated_at, 'T', ' ')
-                      ELSE STRFTIME('%Y-%m-%d %H:%M:%f', updated_at)
-                    END,
-                    '0'
-                  ),
-                  '.'
-                )
-              END > valid_from THEN CASE
-              WHEN updated_at IS NULL THEN valid_from
-              ELSE RTRIM(
-                RTRIM(
-                  CASE
-                    WHEN SUBSTR(updated_at, 5, 1) <> '-' THEN NULL
-                    WHEN LENGTH(updated_at) > 23 AND SUBSTR(updated_at, 21) NOT GLOB '*[^0-9]*' THEN REPLACE(updated_at, 'T', ' ')
-                    ELSE STRFTIME('%Y-%m-%d %H:%M:%f', updated_at)
-                  END,
-                  '0'
-                ),
-                '.'
-              )
-            END
-            ELSE valid_from
-          END
-        END
-      ) AS table_end
-    FROM history AS stored
-  ) AS of_table
-  WHERE batch_end < table_end
-  LIMIT 5
-) AS offenders;
-CREATE TEMPORARY TABLE sql_rewrite_events AS
-WITH past AS (
-  SELECT
-    t_key_1,
-    MAX(version_reach) AS reached,
-    MAX(version_stamp) AS stamped,
-    COUNT(*) AS versions
-  FROM (
-    SELECT
-      stored.id AS t_key_1,
-      CASE
-        WHEN stored.valid_to IS NULL THEN stored.valid_from
-        ELSE CASE
-          WHEN stored.valid_from > stored.valid_to THEN stored.valid_from
-          ELSE stored.valid_to
-        END
-      END AS version_reach,
-      CASE
-        WHEN stored.valid_from > CASE
-            WHEN stored.updated_at IS NULL THEN stored.valid_from
-            ELSE RTRIM(
-              RTRIM(
-                CASE
-                  WHEN SUBSTR(stored.updated_at, 5, 1) <> '-' THEN NULL
-                  WHEN LENGTH(stored.updated_at) > 23
-                    AND SUBSTR(stored.updated_at, 21) NOT GLOB '*[^0-9]*' THEN REPLACE(
-                    stored.updated_at,
-                    'T',
-                    ' '
-                  )
-                  ELSE STRFTIME('%Y-%m-%d %H:%M:%f', stored.updated_at)
-                END,
-                '0'
-              ),
-              '.'
-            )
-          END THEN stored.valid_from
-        ELSE CASE
-          WHEN stored.updated_at IS NULL THEN stored.valid_from
-          ELSE RTRIM(
-            RTRIM(
-              CASE
-                WHEN SUBSTR(stored.updated_at, 5, 1) <> '-' THEN NULL
-                WHEN LENGTH(stored.updated_at) > 23
-                  AND SUBSTR(stored.updated_at, 21) NOT GLOB '*[^0-9]*' THEN REPLACE(
-                  stored.updated_at,
-                  'T',
-                  ' '
-                )
-                ELSE STRFTIME('%Y-%m-%d %H:%M:%f', stored.updated_at)
-              END,
-              '0'
-            ),
-            '.'
-          )
-        END
-      END AS version_stamp
-    FROM history AS stored
-  ) AS each_version
-  GROUP BY t_key_1
-),
-extracts AS (
-  SELECT
-    taken_at,
-    LAG(taken_at) OVER (ORDER BY taken_at) AS taken_before,
-    LEAD(taken_at) OVER (ORDER BY taken_at) AS due
-  FROM (SELECT DISTINCT stamp AS taken_at FROM sql_rewrite_batch AS batch WHERE stamp IS NOT NULL) AS stamps
-),
-states AS (
-  SELECT
-    id,
-    tier,
-    phone,
-    updated_at,
-    key_1,
-    stamp
-  FROM sql_rewrite_batch AS batch
-),
-runs AS (
-  SELECT
-    states.*,
-    LAG(stamp) OVER (PARTITION BY key_1 ORDER BY stamp) AS last_stamp,
-    LEAD(stamp) OVER (PARTITION BY key_1 ORDER BY stamp) AS next_stamp,
-    id AS t_id,
-    LAG(tier) OVER (PARTITION BY key_1 ORDER BY stamp) AS t_tier,
-    LAG(phone) OVER (PARTITION BY key_1 ORDER BY stamp) AS t_phone,
-    LAG(updated_at) OVER (PARTITION BY key_1 ORDER BY stamp) AS t_updated_at
-  FROM states
-)
-SELECT
-  id,
-  tier,
-  phone,
-  updated_at,
-  key_1,
-  stamp,
-  CASE WHEN due IS NOT NULL AND (next_stamp IS NULL OR next_stamp > due) THEN due END AS missed_at,
-  CASE
-    WHEN last_stamp = stamp
-      AND (
-        tier COLLATE BINARY IS DISTINCT FROM t_tier COLLATE BINARY
-        OR phone COLLATE BINARY IS DISTINCT FROM t_phone COLLATE BINARY
-      ) THEN 1
-    ELSE 0
-  END AS clash
-FROM runs
-JOIN extracts ON taken_at = stamp
-LEFT JOIN past ON key_1 = t_key_1
-WHERE
-  (reached IS NULL
-  OR stamp > reached AND stamp >= stamped)
-  AND (
-    last_stamp IS NULL
-    OR NOT (reached IS NULL OR last_stamp > reached AND last_stamp >= stamped)
-    OR last_stamp < taken_before
-    OR due IS NOT NULL AND (next_stamp IS NULL OR next_stamp > due)
-    OR tier COLLATE BINARY IS DISTINCT FROM t_tier COLLATE BINARY
-  )
-  OR last_stamp = stamp
-  AND (
-    tier COLLATE BINARY IS DISTINCT FROM t_tier COLLATE BINARY
-    OR phone COLLATE BINARY IS DISTINCT FROM t_phone COLLATE BINARY
-  );
-INSERT INTO sql_rewrite_passed
-SELECT
-  JSON_EXTRACT(
-    '[]',
-    CASE
-      WHEN COUNT(*) > 0 THEN 'load of history refused: duplicate key: different rows have one key and stamp (on_duplicate_key)'
-    END
-  )
-FROM (
-  SELECT DISTINCT
-    key_1 AS id,
-    stamp
-  FROM sql_rewrite_events AS events
-  WHERE clash = 1
-  ORDER BY 1
-  LIMIT 5
-) AS offenders;
-CREATE TEMPORARY TABLE sql_rewrite_changes AS
-WITH latest AS (
-  SELECT
-    id AS t_id,
-    tier AS t_tier,
-    phone AS t_phone,
-    updated_at AS t_updated_at,
-    valid_from AS t_valid_from,
-    valid_to AS t_valid_to,
-    id AS t_key_1,
-    CASE
-      WHEN updated_at IS NULL THEN valid_from
-      ELSE RTRIM(
-        RTRIM(
-          CASE
-            WHEN SUBSTR(updated_at, 5, 1) <> '-' THEN NULL
-            WHEN LENGTH(updated_at) > 23 AND SUBSTR(updated_at, 21) NOT GLOB '*[^0-9]*' THEN REPLACE(updated_at, 'T', ' ')
-            ELSE STRFTIME('%Y-%m-%d %H:%M:%f', updated_at)
-          END,
-          '0'
-        ),
-        '.'
-      )
-    END AS t_stamp,
-    1 AS in_table
-  FROM history AS stored
-  WHERE valid_to IS NULL
-),
-past AS (
-  SELECT
-    t_key_1,
-    MAX(version_reach) AS reached,
-    MAX(version_stamp) AS stamped,
-    COUNT(*) AS versions
-  FROM (
-    SELECT
-      stored.id AS t_key_1,
-      CASE
-        WHEN stored.valid_to IS NULL THEN stored.valid_from
-        ELSE CASE
-          WHEN stored.valid_from > stored.valid_to THEN stored.valid_from
-          ELSE stored.valid_to
-        END
-      END AS version_reach,
-      CASE
-        WHEN stored.valid_from > CASE
-            WHEN stored.updated_at IS NULL THEN stored.valid_from
-            ELSE RTRIM(
-              RTRIM(
-                CASE
-                  WHEN SUBSTR(stored.updated_at, 5, 1) <> '-' THEN NULL
-                  WHEN LENGTH(stored.updated_at) > 23
-                    AND SUBSTR(stored.updated_at, 21) NOT GLOB '*[^0-9]*' THEN REPLACE(
-                    stored.updated_at,
-                    'T',
-                    ' '
-                  )
-                  ELSE STRFTIME('%Y-%m-%d %H:%M:%f', stored.updated_at)
-                END,
-                '0'
-              ),
-              '.'
-            )
-          END THEN stored.valid_from
-        ELSE CASE
-          WHEN stored.updated_at IS NULL THEN stored.valid_from
-          ELSE RTRIM(
-            RTRIM(
-              CASE
-                WHEN SUBSTR(stored.updated_at, 5, 1) <> '-' THEN NULL
-                WHEN LENGTH(stored.updated_at) > 23
-                  AND SUBSTR(stored.updated_at, 21) NOT GLOB '*[^0-9]*' THEN REPLACE(
-                  stored.updated_at,
-                  'T',
-                  ' '
-                )
-                ELSE STRFTIME('%Y-%m-%d %H:%M:%f', stored.updated_at)
-              END,
-              '0'
-            ),
-            '.'
-          )
-        END
-      END AS version_stamp
-    FROM history AS stored
-  ) AS each_version
-  GROUP BY t_key_1
-),
-extracts AS (
-  SELECT
-    taken_at,
-    LAG(taken_at) OVER (ORDER BY taken_at) AS taken_before,
-    LEAD(taken_at) OVER (ORDER BY taken_at) AS due
-  FROM (SELECT DISTINCT stamp AS taken_at FROM sql_rewrite_batch AS batch WHERE stamp IS NOT NULL) AS stamps
-),
-marks AS (
-  SELECT
-    t_key_1,
-    CASE WHEN stamped > reached THEN stamped ELSE reached END AS mark,
-    CASE WHEN stamped > reached THEN 0 ELSE 2 END AS side
-  FROM past
-  UNION ALL
-  SELECT
-    NULL,
-    taken_at,
-    1
-  FROM extracts
-),
-resumed AS (
-  SELECT
-    t_key_1 AS key_1,
-    resumes_at
-  FROM (
-    SELECT
-      t_key_1,
-      side,
-      MIN(CASE WHEN side = 1 THEN mark END) OVER (
-        ORDER BY mark DESC, side DESC
-        ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW
-      ) AS resumes_at
-    FROM marks
-  ) AS sorted
-  WHERE side <> 1
-),
-newest AS (
-  SELECT *
-  FROM (
-    SELECT
-      latest.*,
-      ROW_NUMBER() OVER (PARTITION BY t_key_1 ORDER BY t_valid_from DESC) AS pick
-    FROM latest
-    WHERE t_key_1 IS NOT NULL
-  ) AS candidates
-  WHERE pick = 1
-),
-timeline AS (
-  SELECT
-    id,
-    tier,
-    phone,
-    updated_at,
-    key_1,
-    stamp,
-    missed_at AS due,
-    0 AS is_stored
-  FROM sql_rewrite_events AS events
-  UNION ALL
-  SELECT
-    t_id,
-    t_tier,
-    t_phone,
-    t_updated_at,
-    t_key_1,
-    t_valid_from,
-    resumes_at,
-    1
-  FROM newest
-  JOIN resumed ON key_1 = t_key_1
-),
-paired AS (
-  SELECT
-    timeline.*,
-    LAG(stamp) OVER (PARTITION BY key_1 ORDER BY stamp, CASE WHEN due IS NOT NULL THEN 1 ELSE 0 END) AS last_stamp,
-    LEAD(stamp) OVER (
-      PARTITION BY key_1
-      ORDER BY stamp, CASE WHEN due IS NOT NULL THEN 1 ELSE 0 END
-    ) AS next_stamp,
-    id AS t_id,
-    LAG(tier) OVER (PARTITION BY key_1 ORDER BY stamp, CASE WHEN due IS NOT NULL THEN 1 ELSE 0 END) AS t_tier,
-    LAG(phone) OVER (PARTITION BY key_1 ORDER BY stamp, CASE WHEN due IS NOT NULL THEN 1 ELSE 0 END) AS t_phone,
-    LAG(updated_at) OVER (
-      PARTITION BY key_1
-      ORDER BY stamp, CASE WHEN due IS NOT NULL THEN 1 ELSE 0 END
-    ) AS t_updated_at,
-    LAG(due) OVER (PARTITION BY key_1 ORDER BY stamp, CASE WHEN due IS NOT NULL THEN 1 ELSE 0 END) AS last_due
-  FROM timeline
-),
-marked AS (
-  SELECT
-    id,
-    tier,
-    phone,
-    updated_at,
-    key_1,
-    stamp,
-    due,
-    is_stored,
-    next_stamp,
-    CASE
-      WHEN is_stored = 0
-        AND (
-          last_stamp IS NULL
-          OR last_due < stamp
-          OR tier COLLATE BINARY IS DISTINCT FROM t_tier COLLATE BINARY
-        ) THEN 1
-      ELSE 0
-    END AS starts,
-    CASE WHEN due IS NOT NULL AND (next_stamp IS NULL OR next_stamp > due) THEN due END AS gone_at
-  FROM paired
-),
-numbered AS (
-  SELECT
-    marked.*,
-    SUM(starts) OVER (
-      PARTITION BY key_1
-      ORDER BY stamp, CASE WHEN due IS NOT NULL THEN 1 ELSE 0 END
-      ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW
-    ) AS version,
-    CASE
-      WHEN gone_at IS NOT NULL THEN gone_at
-      WHEN LEAD(starts) OVER (
-          PARTITION BY key_1
-          ORDER BY stamp, CASE WHEN due IS NOT NULL THEN 1 ELSE 0 END
-        ) = 1 THEN next_stamp
-    END AS stops_at
-  FROM marked
-),
-spans AS (
-  SELECT
-    numbered.*,
-    MIN(stops_at) OVER (PARTITION BY key_1, version) AS ended_at,
-    MIN(gone_at) OVER (PARTITION BY key_1, version) AS removed_at
-  FROM numbered
-),
-decided AS (
-  SELECT
-    id,
-    tier,
-    phone,
-    updated_at,
-    key_1,
-    stamp,
-    is_stored AS updates,
-    CASE WHEN is_stored = 1 THEN ended_at END AS closes_at,
-    CASE
-      WHEN starts = 1 THEN CASE
-        WHEN stamp = (SELECT MIN(stamp) FROM sql_rewrite_events AS events)
-          AND NOT EXISTS (SELECT 1 FROM history AS stored)
-          AND stamp > '1970-01-01 00:00:00' THEN '1970-01-01 00:00:00'
-        ELSE stamp
-      END
-    END AS opens_at,
-    CASE WHEN starts = 1 THEN ended_at END AS ends_at,
-    removed_at
-  FROM spans
-  WHERE starts = 1 OR is_stored = 1 AND ended_at IS NOT NULL
-)
-SELECT *
-FROM decided;
-UPDATE history AS target
-SET valid_to = CASE WHEN changes.closes_at IS NULL THEN target.valid_to ELSE changes.closes_at END
-FROM sql_rewrite_changes AS changes
-WHERE
-  target.id = changes.key_1
-  AND target.valid_to IS NULL
-  AND changes.updates = 1
-  AND (
-    (SELECT COUNT(*) FROM sql_rewrite_passed) = 4
-    AND (SELECT COUNT(*) FROM sql_rewrite_changes) >= 0
-  );
-INSERT INTO history (id, tier, phone, updated_at, valid_from, valid_to)
-SELECT
-  changes.id,
-  changes.tier,
-  changes.phone,
-  changes.updated_at,
-  changes.opens_at,
-  CASE WHEN changes.ends_at IS NULL THEN CAST(NULL AS TIMESTAMP) ELSE changes.ends_at END
-FROM sql_rewrite_changes AS changes
-WHERE
-  opens_at IS NOT NULL
-  AND (
-    (SELECT COUNT(*) FROM sql_rewrite_passed) = 4
-    AND (SELECT COUNT(*) FROM sql_rewrite_changes) >= 0
-  );
-DROP TABLE IF EXISTS sql_rewrite_changes;
-DROP TABLE IF EXISTS sql_rewrite_events;
-DROP TABLE IF EXISTS sql_rewrite_passed;
-DROP TABLE IF EXISTS sql_rewrite_batch;
 COMMIT;

@@ -111,7 +111,7 @@ WITH latest AS (
 ranked AS (
   SELECT
     batch.*,
-    ROW_NUMBER() OVER (PARTITION BY key_1, stamp ORDER BY stamp DESC) AS place
+    ROW_NUMBER() OVER (PARTITION BY key_1, stamp ORDER BY stamp DESC, key_1) AS place
   FROM sql_rewrite_batch AS batch
 ),
 source AS (
@@ -192,6 +192,51 @@ WHERE
   is_stored = 0
   OR is_stored = 1 AND last_is_new = 1 AND was_from < stamp
   OR is_stored = 1 AND next_is_new = 1 AND (was_to IS NULL OR was_to > next_stamp);
+CREATE TEMPORARY TABLE sql_rewrite_tried AS
+SELECT
+  target.id AS stored_1,
+  batch.id AS given_1,
+  target.tier AS stored_2,
+  batch.tier AS given_2,
+  target.phone AS stored_3,
+  batch.phone AS given_3,
+  target.updated_at AS stored_4,
+  batch.updated_at AS given_4
+FROM history AS target
+CROSS JOIN (SELECT id, tier, phone, updated_at FROM sql_rewrite_changes AS changes) AS batch
+WHERE 1 = 0;
+INSERT INTO sql_rewrite_tried
+SELECT
+  batch.id,
+  batch.id,
+  batch.tier,
+  batch.tier,
+  batch.phone,
+  batch.phone,
+  batch.updated_at,
+  batch.updated_at
+FROM (SELECT id, tier, phone, updated_at FROM sql_rewrite_changes AS changes) AS batch;
+SELECT
+  ERROR(
+    CASE
+      WHEN COUNT(*) > 0 THEN 'load of history refused: a column of the table would round or cut a value'
+    END
+  )
+FROM (
+  SELECT DISTINCT column_name
+  FROM (
+    SELECT
+      CASE
+        WHEN ROW(CAST_TO_TYPE(stored_1, given_1)) IS DISTINCT FROM ROW(given_1) THEN 'id'
+        WHEN ROW(CAST_TO_TYPE(stored_2, given_2)) IS DISTINCT FROM ROW(given_2) THEN 'tier'
+        WHEN ROW(CAST_TO_TYPE(stored_3, given_3)) IS DISTINCT FROM ROW(given_3) THEN 'phone'
+        WHEN ROW(CAST_TO_TYPE(stored_4, given_4)) IS DISTINCT FROM ROW(given_4) THEN 'updated_at'
+      END AS column_name
+    FROM sql_rewrite_tried
+  ) AS compared
+  WHERE column_name IS NOT NULL
+  LIMIT 5
+) AS offenders;
 UPDATE history AS target
 SET
   valid_from = CASE WHEN changes.starts_at IS NULL THEN target.valid_from ELSE changes.starts_at END,
@@ -220,485 +265,7 @@ SELECT
   )
 FROM sql_rewrite_changes AS changes
 WHERE opens_at IS NOT NULL;
+DROP TABLE IF EXISTS sql_rewrite_tried;
 DROP TABLE IF EXISTS sql_rewrite_changes;
 DROP VIEW IF EXISTS sql_rewrite_batch;
-COMMIT;
-
--- ==== postgres
--- history (SCD_TYPE_2_BY_TIME)
-BEGIN ISOLATION LEVEL READ COMMITTED;
-SELECT PG_ADVISORY_XACT_LOCK(HASHTEXT('sql-rewrite'), HASHTEXT('history'));
-CREATE TABLE IF NOT EXISTS history (
-  id INT,
-  tier TEXT,
-  phone TEXT,
-  updated_at TIMESTAMP,
-  valid_from TIMESTAMP,
-  valid_to TIMESTAMP,
-  is_current BOOLEAN,
-  version_key TEXT
-);
-LOCK TABLE history IN SHARE ROW EXCLUSIVE MODE;
-CREATE TEMPORARY TABLE sql_rewrite_batch AS
-SELECT
-  id,
-  tier,
-  phone,
-  updated_at,
-  id AS key_1,
-  updated_at AS stamp
-FROM (
-  SELECT
-    CAST(id AS INT) AS id,
-    CAST(tier AS TEXT) AS tier,
-    CAST(phone AS TEXT) AS phone,
-    CAST(updated_at AS TIMESTAMP) AS updated_at
-  FROM src
-) AS model;
-ANALYZE sql_rewrite_batch;
-SELECT
-  SET_CONFIG('jit', 'off', TRUE),
-  SET_CONFIG('enable_hashagg', 'off', TRUE),
-  SET_CONFIG('enable_nestloop', 'off', TRUE);
-SELECT
-  CAST(CASE
-    WHEN COUNT(*) > 0 THEN 'load of history refused: null key: a key part is NULL (on_null_key)'
-  END AS INT)
-FROM (SELECT key_1 AS id FROM sql_rewrite_batch AS batch WHERE NOT key_1 IS NOT NULL LIMIT 5) AS offenders;
-SELECT
-  CAST(CASE
-    WHEN COUNT(*) > 0 THEN 'load of history refused: null stamp: the updated_at_name column is NULL'
-  END AS INT)
-FROM (SELECT key_1 AS id FROM sql_rewrite_batch AS batch WHERE stamp IS NULL ORDER BY 1 LIMIT 5) AS offenders;
-SELECT
-  CAST(CASE
-    WHEN COUNT(*) > 0 THEN 'load of history refused: duplicate key: different rows have one key and stamp (on_duplicate_key)'
-  END AS INT)
-FROM (
-  WITH repeated AS (
-    SELECT
-      key_1 AS t_key_1,
-      MAX(stamp) AS t_stamp
-    FROM sql_rewrite_batch AS batch
-    GROUP BY key_1, stamp
-    HAVING COUNT(*) > 1
-  ),
-  rivals AS (
-    SELECT DISTINCT
-      key_1,
-      stamp,
-      id AS t_id,
-      CAST(tier AS TEXT) COLLATE "C" AS t_tier,
-      CAST(phone AS TEXT) COLLATE "C" AS t_phone,
-      updated_at AS t_updated_at
-    FROM sql_rewrite_batch AS batch
-    JOIN repeated ON key_1 = t_key_1 AND stamp = t_stamp
-  )
-  SELECT
-    key_1 AS id,
-    stamp
-  FROM rivals
-  GROUP BY key_1, stamp
-  HAVING COUNT(*) > 1
-  ORDER BY 1
-  LIMIT 5
-) AS offenders;
-CREATE TEMPORARY TABLE sql_rewrite_changes AS
-WITH latest AS (
-  SELECT
-    id AS t_id,
-    tier AS t_tier,
-    phone AS t_phone,
-    updated_at AS t_updated_at,
-    valid_from AS t_valid_from,
-    valid_to AS t_valid_to,
-    is_current AS t_is_current,
-    version_key AS t_version_key,
-    id AS t_key_1,
-    CASE WHEN updated_at IS NULL THEN valid_from ELSE updated_at END AS t_stamp,
-    1 AS in_table
-  FROM history AS stored
-),
-ranked AS (
-  SELECT
-    batch.*,
-    ROW_NUMBER() OVER (PARTITION BY key_1, stamp ORDER BY stamp DESC) AS place
-  FROM sql_rewrite_batch AS batch
-),
-source AS (
-  SELECT
-    id,
-    tier,
-    phone,
-    updated_at,
-    key_1,
-    stamp,
-    in_table
-  FROM ranked
-  LEFT JOIN latest ON key_1 = t_key_1 AND t_stamp = stamp
-  WHERE place = 1
-),
-timeline AS (
-  SELECT
-    id,
-    tier,
-    phone,
-    updated_at,
-    key_1,
-    stamp,
-    0 AS is_stored,
-    stamp AS was_from,
-    stamp AS was_to
-  FROM source
-  WHERE in_table IS NULL
-  UNION ALL
-  SELECT
-    t_id,
-    t_tier,
-    t_phone,
-    t_updated_at,
-    t_key_1,
-    t_stamp,
-    1,
-    t_valid_from,
-    CASE WHEN t_valid_to <> CAST('9999-12-31 00:00:00' AS TIMESTAMP) THEN t_valid_to END
-  FROM latest
-  JOIN (SELECT DISTINCT key_1 FROM source WHERE in_table IS NULL) AS growing ON key_1 = t_key_1
-),
-paired AS (
-  SELECT
-    timeline.*,
-    LAG(1 - is_stored) OVER (PARTITION BY key_1 ORDER BY stamp, was_from) AS last_is_new,
-    LEAD(1 - is_stored) OVER (PARTITION BY key_1 ORDER BY stamp, was_from) AS next_is_new,
-    LAG(stamp) OVER (PARTITION BY key_1 ORDER BY stamp, was_from) AS last_stamp,
-    LEAD(stamp) OVER (PARTITION BY key_1 ORDER BY stamp, was_from) AS next_stamp
-  FROM timeline
-)
-SELECT
-  id,
-  tier,
-  phone,
-  updated_at,
-  key_1,
-  stamp,
-  was_from,
-  was_to,
-  is_stored AS updates,
-  CASE WHEN is_stored = 1 AND last_is_new = 1 AND was_from < stamp THEN stamp END AS starts_at,
-  CASE
-    WHEN is_stored = 1 AND next_is_new = 1 AND (was_to IS NULL OR was_to > next_stamp) THEN CASE
-      WHEN was_from > next_stamp THEN was_from
-      ELSE next_stamp
-    END
-  END AS closes_at,
-  CASE
-    WHEN is_stored = 0 THEN CASE
-      WHEN last_stamp IS NULL AND stamp > CAST('1970-01-01 00:00:00' AS TIMESTAMP) THEN CAST('1970-01-01 00:00:00' AS TIMESTAMP)
-      ELSE stamp
-    END
-  END AS opens_at,
-  CASE WHEN is_stored = 0 THEN next_stamp END AS ends_at
-FROM paired
-WHERE
-  is_stored = 0
-  OR is_stored = 1 AND last_is_new = 1 AND was_from < stamp
-  OR is_stored = 1 AND next_is_new = 1 AND (was_to IS NULL OR was_to > next_stamp);
-ANALYZE sql_rewrite_changes;
-UPDATE history AS target
-SET
-  valid_from = CASE WHEN changes.starts_at IS NULL THEN target.valid_from ELSE changes.starts_at END,
-  valid_to = CASE WHEN changes.closes_at IS NULL THEN target.valid_to ELSE changes.closes_at END,
-  is_current = CASE WHEN changes.closes_at IS NULL THEN target.is_current ELSE FALSE END
-FROM sql_rewrite_changes AS changes
-WHERE
-  target.id = changes.key_1
-  AND CASE WHEN target.updated_at IS NULL THEN target.valid_from ELSE target.updated_at END = changes.stamp
-  AND target.valid_from = changes.was_from
-  AND changes.updates = 1;
-INSERT INTO history (id, tier, phone, updated_at, valid_from, valid_to, is_current, version_key)
-SELECT
-  changes.id,
-  changes.tier,
-  changes.phone,
-  changes.updated_at,
-  changes.opens_at,
-  CASE
-    WHEN changes.ends_at IS NULL THEN CAST('9999-12-31 00:00:00' AS TIMESTAMP)
-    ELSE changes.ends_at
-  END,
-  CASE WHEN changes.ends_at IS NULL THEN TRUE ELSE FALSE END,
-  MD5(
-    CASE WHEN changes.id IS NULL THEN '|-' ELSE REPLACE(CAST(changes.id AS TEXT), '|', '||') END || '|/' || CAST(changes.stamp AS TEXT)
-  )
-FROM sql_rewrite_changes AS changes
-WHERE opens_at IS NOT NULL;
-DROP TABLE IF EXISTS sql_rewrite_changes;
-DROP TABLE IF EXISTS sql_rewrite_batch;
-COMMIT;
-
--- ==== sqlite
--- history (SCD_TYPE_2_BY_TIME)
-BEGIN IMMEDIATE;
-CREATE TABLE IF NOT EXISTS history (
-  id INTEGER,
-  tier TEXT,
-  phone TEXT,
-  updated_at TEXT,
-  valid_from TIMESTAMP,
-  valid_to TIMESTAMP,
-  is_current INTEGER,
-  version_key TEXT
-);
-CREATE TEMPORARY TABLE sql_rewrite_batch AS
-SELECT
-  id,
-  tier,
-  phone,
-  updated_at,
-  id AS key_1,
-  RTRIM(
-    RTRIM(
-      CASE
-        WHEN SUBSTR(updated_at, 5, 1) <> '-' THEN NULL
-        WHEN LENGTH(updated_at) > 23 AND SUBSTR(updated_at, 21) NOT GLOB '*[^0-9]*' THEN REPLACE(updated_at, 'T', ' ')
-        ELSE STRFTIME('%Y-%m-%d %H:%M:%f', updated_at)
-      END,
-      '0'
-    ),
-    '.'
-  ) AS stamp
-FROM (
-  SELECT
-    CAST(CASE WHEN CAST(id AS INTEGER) = id THEN id ELSE ROUND(id) END AS INTEGER) AS id,
-    CAST(tier AS TEXT) AS tier,
-    CAST(phone AS TEXT) AS phone,
-    DATETIME(SUBSTRING(updated_at, 1, 19)) || RTRIM(
-      SUBSTRING(PRINTF('%.6f', '0' || SUBSTRING(updated_at, 20)), 2),
-      '.0'
-    ) AS updated_at
-  FROM src
-) AS model;
-CREATE TEMPORARY TABLE sql_rewrite_passed AS
-SELECT 1 AS passed
-WHERE 1 = 0;
-INSERT INTO sql_rewrite_passed
-SELECT
-  JSON_EXTRACT(
-    '[]',
-    CASE
-      WHEN COUNT(*) > 0 THEN 'load of history refused: null key: a key part is NULL (on_null_key)'
-    END
-  )
-FROM (SELECT key_1 AS id FROM sql_rewrite_batch AS batch WHERE NOT key_1 IS NOT NULL LIMIT 5) AS offenders;
-INSERT INTO sql_rewrite_passed
-SELECT
-  JSON_EXTRACT(
-    '[]',
-    CASE
-      WHEN COUNT(*) > 0 THEN 'load of history refused: null stamp: the updated_at_name column is NULL'
-    END
-  )
-FROM (SELECT key_1 AS id FROM sql_rewrite_batch AS batch WHERE stamp IS NULL ORDER BY 1 LIMIT 5) AS offenders;
-INSERT INTO sql_rewrite_passed
-SELECT
-  JSON_EXTRACT(
-    '[]',
-    CASE
-      WHEN COUNT(*) > 0 THEN 'load of history refused: duplicate key: different rows have one key and stamp (on_duplicate_key)'
-    END
-  )
-FROM (
-  WITH repeated AS (
-    SELECT
-      key_1 AS t_key_1,
-      MAX(stamp) AS t_stamp
-    FROM sql_rewrite_batch AS batch
-    GROUP BY key_1, stamp
-    HAVING COUNT(*) > 1
-  ),
-  rivals AS (
-    SELECT DISTINCT
-      key_1,
-      stamp,
-      id AS t_id,
-      tier COLLATE BINARY AS t_tier,
-      phone COLLATE BINARY AS t_phone,
-      updated_at COLLATE BINARY AS t_updated_at
-    FROM sql_rewrite_batch AS batch
-    JOIN repeated ON key_1 = t_key_1 AND stamp = t_stamp
-  )
-  SELECT
-    key_1 AS id,
-    stamp
-  FROM rivals
-  GROUP BY key_1, stamp
-  HAVING COUNT(*) > 1
-  ORDER BY 1
-  LIMIT 5
-) AS offenders;
-CREATE TEMPORARY TABLE sql_rewrite_changes AS
-WITH latest AS (
-  SELECT
-    id AS t_id,
-    tier AS t_tier,
-    phone AS t_phone,
-    updated_at AS t_updated_at,
-    valid_from AS t_valid_from,
-    valid_to AS t_valid_to,
-    is_current AS t_is_current,
-    version_key AS t_version_key,
-    id AS t_key_1,
-    CASE
-      WHEN updated_at IS NULL THEN valid_from
-      ELSE RTRIM(
-        RTRIM(
-          CASE
-            WHEN SUBSTR(updated_at, 5, 1) <> '-' THEN NULL
-            WHEN LENGTH(updated_at) > 23 AND SUBSTR(updated_at, 21) NOT GLOB '*[^0-9]*' THEN REPLACE(updated_at, 'T', ' ')
-            ELSE STRFTIME('%Y-%m-%d %H:%M:%f', updated_at)
-          END,
-          '0'
-        ),
-        '.'
-      )
-    END AS t_stamp,
-    1 AS in_table
-  FROM history AS stored
-),
-ranked AS (
-  SELECT
-    batch.*,
-    ROW_NUMBER() OVER (PARTITION BY key_1, stamp ORDER BY stamp DESC) AS place
-  FROM sql_rewrite_batch AS batch
-),
-source AS (
-  SELECT
-    id,
-    tier,
-    phone,
-    updated_at,
-    key_1,
-    stamp,
-    in_table
-  FROM ranked
-  LEFT JOIN latest ON key_1 = t_key_1 AND t_stamp = stamp
-  WHERE place = 1
-),
-timeline AS (
-  SELECT
-    id,
-    tier,
-    phone,
-    updated_at,
-    key_1,
-    stamp,
-    0 AS is_stored,
-    stamp AS was_from,
-    stamp AS was_to
-  FROM source
-  WHERE in_table IS NULL
-  UNION ALL
-  SELECT
-    t_id,
-    t_tier,
-    t_phone,
-    t_updated_at,
-    t_key_1,
-    t_stamp,
-    1,
-    t_valid_from,
-    CASE WHEN t_valid_to <> '9999-12-31 00:00:00' THEN t_valid_to END
-  FROM latest
-  JOIN (SELECT DISTINCT key_1 FROM source WHERE in_table IS NULL) AS growing ON key_1 = t_key_1
-),
-paired AS (
-  SELECT
-    timeline.*,
-    LAG(1 - is_stored) OVER (PARTITION BY key_1 ORDER BY stamp, was_from) AS last_is_new,
-    LEAD(1 - is_stored) OVER (PARTITION BY key_1 ORDER BY stamp, was_from) AS next_is_new,
-    LAG(stamp) OVER (PARTITION BY key_1 ORDER BY stamp, was_from) AS last_stamp,
-    LEAD(stamp) OVER (PARTITION BY key_1 ORDER BY stamp, was_from) AS next_stamp
-  FROM timeline
-)
-SELECT
-  id,
-  tier,
-  phone,
-  updated_at,
-  key_1,
-  stamp,
-  was_from,
-  was_to,
-  is_stored AS updates,
-  CASE WHEN is_stored = 1 AND last_is_new = 1 AND was_from < stamp THEN stamp END AS starts_at,
-  CASE
-    WHEN is_stored = 1 AND next_is_new = 1 AND (was_to IS NULL OR was_to > next_stamp) THEN CASE
-      WHEN was_from > next_stamp THEN was_from
-      ELSE next_stamp
-    END
-  END AS closes_at,
-  CASE
-    WHEN is_stored = 0 THEN CASE
-      WHEN last_stamp IS NULL AND stamp > '1970-01-01 00:00:00' THEN '1970-01-01 00:00:00'
-      ELSE stamp
-    END
-  END AS opens_at,
-  CASE WHEN is_stored = 0 THEN next_stamp END AS ends_at
-FROM paired
-WHERE
-  is_stored = 0
-  OR is_stored = 1 AND last_is_new = 1 AND was_from < stamp
-  OR is_stored = 1 AND next_is_new = 1 AND (was_to IS NULL OR was_to > next_stamp);
-UPDATE history AS target
-SET
-  valid_from = CASE WHEN changes.starts_at IS NULL THEN target.valid_from ELSE changes.starts_at END,
-  valid_to = CASE WHEN changes.closes_at IS NULL THEN target.valid_to ELSE changes.closes_at END,
-  is_current = CASE WHEN changes.closes_at IS NULL THEN target.is_current ELSE FALSE END
-FROM sql_rewrite_changes AS changes
-WHERE
-  target.id = changes.key_1
-  AND CASE
-    WHEN target.updated_at IS NULL THEN target.valid_from
-    ELSE RTRIM(
-      RTRIM(
-        CASE
-          WHEN SUBSTR(target.updated_at, 5, 1) <> '-' THEN NULL
-          WHEN LENGTH(target.updated_at) > 23 AND SUBSTR(target.updated_at, 21) NOT GLOB '*[^0-9]*' THEN REPLACE(
-            target.updated_at,
-            'T',
-            ' '
-          )
-          ELSE STRFTIME('%Y-%m-%d %H:%M:%f', target.updated_at)
-        END,
-        '0'
-      ),
-      '.'
-    )
-  END = changes.stamp
-  AND target.valid_from = changes.was_from
-  AND changes.updates = 1
-  AND (
-    (SELECT COUNT(*) FROM sql_rewrite_passed) = 3
-    AND (SELECT COUNT(*) FROM sql_rewrite_changes) >= 0
-  );
-INSERT INTO history (id, tier, phone, updated_at, valid_from, valid_to, is_current, version_key)
-SELECT
-  changes.id,
-  changes.tier,
-  changes.phone,
-  changes.updated_at,
-  changes.opens_at,
-  CASE WHEN changes.ends_at IS NULL THEN '9999-12-31 00:00:00' ELSE changes.ends_at END,
-  CASE WHEN changes.ends_at IS NULL THEN TRUE ELSE FALSE END,
-  CASE WHEN changes.id IS NULL THEN '|-' ELSE REPLACE(CAST(changes.id AS TEXT), '|', '||') END || '|/' || CAST(changes.stamp AS TEXT)
-FROM sql_rewrite_changes AS changes
-WHERE
-  opens_at IS NOT NULL
-  AND (
-    (SELECT COUNT(*) FROM sql_rewrite_passed) = 3
-    AND (SELECT COUNT(*) FROM sql_rewrite_changes) >= 0
-  );
-DROP TABLE IF EXISTS sql_rewrite_changes;
-DROP TABLE IF EXISTS sql_rewrite_passed;
-DROP TABLE IF EXISTS sql_rewrite_batch;
 COMMIT;
