@@ -83,7 +83,7 @@ Ref Builder::tuple(Refs items) const { return arena_->make(Tuple{arena_->list(it
 
 Ref Builder::sequence(Refs items) const { return arena_->make(Sequence{arena_->list(items)}); }
 
-Ref Builder::clause(std::string_view shape, std::initializer_list<Ref> nodes, Place place) const {
+Ref Builder::clause(std::string_view shape, std::initializer_list<Ref> nodes, Place place, ClauseEffect effect) const {
   std::vector<Ref> parts;
   const Ref* next = nodes.begin();
   for (const std::string_view word : detail::split(shape)) {
@@ -94,7 +94,7 @@ Ref Builder::clause(std::string_view shape, std::initializer_list<Ref> nodes, Pl
     if (next == nodes.end()) throw std::logic_error("too few nodes for the clause " + std::string(shape));
     if (const Ref node = *next++) parts.push_back(node);
   }
-  return arena_->make(Clause{arena_->list(parts), place});
+  return arena_->make(Clause{arena_->list(parts), place, effect});
 }
 
 Ref without_parens(Ref node) {
@@ -120,7 +120,11 @@ bool starts_with(Ref node, std::string_view keywords) {
   return true;
 }
 
-bool contains(Ref root, bool (*matches)(Ref), bool deep) {
+bool has_effect(Ref node, ClauseEffect effect) {
+  return is<Clause>(node) && (as<Clause>(node)->effect | effect) == as<Clause>(node)->effect;
+}
+
+bool contains(Ref root, const std::function<bool(Ref)>& matches, bool deep) {
   bool found = false;
   walk(root, [&](Ref node) {
     found = found || matches(node);

@@ -32,6 +32,7 @@ struct Signer {
     for (const Name& part : path) (*this)(part);
   }
   void operator()(const CastForm& form) const { count(form == CastForm::Prefix ? 1 : 0); }
+  void operator()(const ClauseEffect& /*effect*/) const {}
   template <class Scalar>
   void operator()(const Scalar& value) const {
     count(static_cast<std::size_t>(value));

@@ -5,11 +5,12 @@
 
 #include "failure.hpp"
 #include "locator.hpp"
+#include "text.hpp"
 
 namespace sqlrewrite {
 namespace {
 
-bool starts_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U; }
+using detail::starts_character;
 
 // From the position at `begin` to that at `end`. A line ends in LF, CRLF or CR.
 Position advance(Position at, std::string_view text, std::size_t begin, std::size_t end) {

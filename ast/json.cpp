@@ -104,6 +104,7 @@ struct MemberWriter {
     key(name);
     write("true");
   }
+  void operator()(const char* /*name*/, const ClauseEffect& /*effect*/) const {}
   template <class Enum>
   void operator()(const char* name, const Enum& value) const {
     key(name);

@@ -13,7 +13,7 @@
   NODE(Parameter, text)                                                                                         \
   NODE(Macro, name, called, braced, arguments, body)                                                            \
   NODE(Keyword, text)                                                                                           \
-  NODE(Clause, parts, place)                                                                                    \
+  NODE(Clause, parts, place, effect)                                                                            \
   NODE(Sequence, items)                                                                                         \
   NODE(Paren, operand)                                                                                          \
   NODE(Tuple, items)                                                                                            \

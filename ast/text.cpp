@@ -1,6 +1,5 @@
 #include "text.hpp"
 
-#include <algorithm>
 #include <numeric>
 
 namespace sqlrewrite::detail {
@@ -40,12 +39,20 @@ std::string lower(std::string_view text) {
 
 std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> pieces;
-  for (std::size_t begin = 0; begin < text.size();) {
-    const std::size_t end = std::min(text.find(separator, begin), text.size());
-    if (end > begin) pieces.push_back(text.substr(begin, end - begin));
-    begin = end + 1;
+  while (!text.empty()) {
+    if (const std::string_view piece = take_until(text, separator); !piece.empty()) pieces.push_back(piece);
   }
   return pieces;
+}
+
+bool is_listed(std::string_view word, std::string_view list, char separator) {
+  while (!list.empty()) {
+    std::string_view listed = take_until(list, separator);
+    const bool is_prefix = listed.ends_with('*');
+    if (is_prefix) listed.remove_suffix(1);
+    if (equal_ignoring_case(listed, is_prefix ? word.substr(0, listed.size()) : word)) return true;
+  }
+  return false;
 }
 
 std::string suggestion(std::string_view word, std::span<const std::string_view> candidates) {

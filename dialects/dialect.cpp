@@ -3,16 +3,27 @@
 #include <array>
 
 #include "engines.hpp"
+#include "facts/syntax.hpp"
+#include "facts/translation.hpp"
+#include "facts/types.hpp"
+#include "facts/typing.hpp"
 #include "text.hpp"
 
 namespace sqlrewrite {
 namespace {
 
-#define SQLREWRITE_DIALECT(engine, name_case)                                                                  \
-  Dialect{{detail::engine::syntax, detail::engine::types, detail::engine::typing, detail::engine::translation, \
-           detail::engine::loading, detail::engine::inspection},                                               \
-          #engine,                                                                                             \
-          NameCase::name_case},
+template <auto Make>
+const auto& built_once() {
+  static const auto facts = Make();
+  return facts;
+}
+
+#define SQLREWRITE_DIALECT(engine, name_case, typed_as)                                                             \
+  Dialect{                                                                                                          \
+      {built_once<detail::engine::syntax>, built_once<detail::engine::types>, built_once<detail::typed_as::typing>, \
+       built_once<detail::engine::translation>, detail::engine::loading, detail::engine::inspection},               \
+      #engine,                                                                                                      \
+      NameCase::name_case},
 constexpr std::array built_in{SQLREWRITE_ENGINES(SQLREWRITE_DIALECT)};
 #undef SQLREWRITE_DIALECT
 

@@ -1,5 +1,4 @@
 // Reads the tables of a FunctionMap into rules, by the name that they apply to.
-#include <algorithm>
 #include <stdexcept>
 
 #include "facts/translation.hpp"
@@ -13,22 +12,15 @@ constexpr std::string_view continuation = "\n    ";
 
 /// The lower-case name of the function that a pattern calls; empty if the pattern is an operator's.
 std::string pattern_head(std::string_view pattern) {
-  std::size_t end = 0;
-  while (end < pattern.size() &&
-         (detail::is_letter(pattern[end]) || detail::is_digit(pattern[end]) || pattern[end] == '_')) {
-    ++end;
-  }
+  const auto end = static_cast<std::size_t>(std::ranges::find_if_not(pattern, is_word_character) - pattern.begin());
   if (end < pattern.size() && pattern[end] != '(') return {};
   return lower(pattern.substr(0, end));
 }
 
 std::string with_unit(std::string_view line, std::string_view unit) {
   std::string text(line);
-  for (std::size_t at = text.find("$unit"); at != std::string::npos; at = text.find("$unit", at)) {
-    text.replace(at, 5, unit);
-  }
-  for (std::size_t at = text.find("$UNIT"); at != std::string::npos; at = text.find("$UNIT", at)) {
-    text.replace(at, 5, upper(unit));
+  for (const auto& [mark, word] : {std::pair{"$unit", lower(unit)}, {"$UNIT", upper(unit)}}) {
+    for (std::size_t at = text.find(mark); at != std::string::npos; at = text.find(mark, at)) text.replace(at, 5, word);
   }
   return text;
 }
@@ -38,9 +30,9 @@ std::vector<std::string_view> listed_units(std::string_view list) {
   std::vector<std::string_view> units;
   for (const std::string_view range : split(list)) {
     const std::vector<std::string_view> ends = split(range, '.');
-    const auto* first = std::find(detail::time_units.begin(), detail::time_units.end(), ends.front());
-    const auto* last = std::find(first, detail::time_units.end(), ends.back());
-    if (last == detail::time_units.end()) throw std::logic_error("not a range of units: " + std::string(range));
+    const auto* first = std::ranges::find(time_units, ends.front());
+    const auto* last = std::find(first, time_units.end(), ends.back());
+    if (last == time_units.end()) throw std::logic_error("not a range of units: " + std::string(range));
     units.insert(units.end(), first, last + 1);
   }
   return units;
@@ -56,14 +48,13 @@ const std::vector<FunctionRule>& rules_in(const FunctionMap::Index& index, std::
 
 Translation::Translation() {
   using enum Ability;
-  abilities.add({FullJoin, FullJoinOnNullSafeEquality, JoinUsing, NaturalJoin, Lateral, NullSafeEquality, NullsOrder});
-  abilities.add({Booleans, TruthTests, NestedWith, WithAfterInsert, UnnamedDerivedTables, UnnamedDerivedColumns});
-  abilities.add({DerivedColumnLists, TableColumnLists, CteColumnLists, ValuesInFrom, ValuesAsQuery, GroupByPosition});
-  abilities.add({IgnoreNulls, GroupingSets, NamedWindows});
-  abilities.add({UnorderedRanking, RangeOffsets, ParenthesizedOperands, MixedSetOperators, IntersectAll, Merge});
-  abilities.add({QuantifiedComparison, TupleComparison, TupleInSubquery, SafeCast, Limit, LimitInSubqueryOfIn});
-  abilities.add({OrderInSubquery, DeleteAliases, Recursion, ComputedGroupingKeys, LiteralDefaults, ComputedLimits});
-  abilities.add({Catalogs, StarAfterItems, ExtendedWindows, UsingKeepsColumns});
+  abilities.add({FullJoin, FullJoinOnNullSafeEquality, JoinUsing, UsingKeepsColumns, NaturalJoin, Lateral, Catalogs});
+  abilities.add({UnnamedDerivedTables, UnnamedDerivedColumns, DerivedColumnLists, TableColumnLists, CteColumnLists});
+  abilities.add({NestedWith, ValuesInFrom, ValuesAsQuery, ParenthesizedOperands, MixedSetOperators, IntersectAll});
+  abilities.add({Booleans, TruthTests, NullSafeEquality, QuantifiedComparison, TupleComparison, TupleInSubquery});
+  abilities.add({GroupByPosition, GroupingSets, ComputedGroupingKeys, RepeatedGroupKeys, StarAfterItems, SafeCast});
+  abilities.add({IgnoreNulls, NamedWindows, ExtendedWindows, UnorderedRanking, RangeOffsets});
+  abilities.add({ComputedLimits, LimitInSubqueryOfIn, DeleteAliases, UpdateWithoutWhere, LiteralDefaults});
 }
 
 FunctionMap::FunctionMap(std::initializer_list<std::string_view> tables) {
@@ -102,14 +93,21 @@ void FunctionMap::add_rule(std::string_view line) {
   const std::string_view meaning = line.substr(0, at);
   const std::string_view sql = line.substr(line.find_first_not_of(" \n", at + 4));
   if (line[at + 1] == '<') reads_[keep(pattern_head(sql))].push_back({sql, meaning});
-  if (line[at + 3] == '>') writes_[meaning.substr(0, meaning.find('('))].push_back({meaning, sql});
+  if (line[at + 3] != '>') return;
+  const std::string_view name = meaning.substr(0, meaning.find('('));
+  writes_[name].push_back({meaning, sql});
+  if (!current_type_.empty()) types_.emplace(name, current_type_);
 }
 
 void FunctionMap::add_names(std::string_view line) {
   constexpr std::array<std::string_view, 4> parameters{"()", "(@a)", "(@a, @b)", "(@a, @b, @c)"};
   for (const std::string_view part : split(line, '\n')) {
     for (const std::string_view word : split(part)) {
-      if (word.front() == '!') {
+      if (word.front() == ':') {
+        current_type_ = word.substr(1);
+      } else if (line.front() == ':') {
+        types_.emplace(word, current_type_);
+      } else if (word.front() == '!') {
         writes_[word.substr(1)].push_back({{}, "!"});
       } else if (const std::size_t equals = word.find('='); equals != std::string_view::npos) {
         synonyms_.emplace(keep(lower(word.substr(0, equals))), keep(lower(word.substr(equals + 1))));
@@ -124,6 +122,11 @@ void FunctionMap::add_names(std::string_view line) {
       }
     }
   }
+}
+
+std::string_view FunctionMap::type_of(std::string_view meaning) const {
+  const auto found = types_.find(meaning);
+  return found != types_.end() ? found->second : std::string_view();
 }
 
 const std::vector<FunctionRule>& FunctionMap::reads(std::string_view function) const {

@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include "engines.hpp"
 #include "facts/translation.hpp"
 
 namespace sqlrewrite::detail {
@@ -72,6 +73,13 @@ day_of_year(@x) <-- EXTRACT(DOY FROM @x)
 day_of_year(@x) <-- DAYOFYEAR(@x)
 last_day(@x) <-- LAST_DAY(@x)
 )sql";
+
+/// The map of these tables and then the standard one, built on first use.
+template <const std::string_view&... Tables>
+const FunctionMap& function_map() {
+  static const FunctionMap map({Tables..., standard_functions});
+  return map;
+}
 
 inline constexpr std::string_view remainder_operator = "modulo(@a, @b) <-> @a % @b";
 

@@ -41,10 +41,13 @@ void add_table_definitions(Syntax& sql) {
            "constraint: [CONSTRAINT <name>] {{PRIMARY KEY | UNIQUE [NULLS [NOT] DISTINCT]} <names> [INCLUDE <names>] | "
            "FOREIGN KEY <names> <references> | CHECK ( <expr> )} <state>"});
   sql.add(Slot::Constraint, {"<constraint>", "LIKE <table> {{INCLUDING | EXCLUDING} <word>}*"});
-  sql.add(Slot::ColumnOption, {"CONSTRAINT <name>", "NULL", "AUTOINCREMENT", "IDENTITY [( <expr>... )]",
-                               "{PRIMARY KEY | UNIQUE | CHECK ( <expr> ) | <references>} <state>",
-                               "[GENERATED ALWAYS] AS ( <expr> ) [STORED | VIRTUAL]",
-                               "GENERATED {ALWAYS | BY DEFAULT} AS IDENTITY [( {<word> | <operand> | ,}* )]"});
+  sql.add(Slot::ColumnOption, {"NULL"});
+  sql.add(Slot::ColumnOption, {"[GENERATED ALWAYS] AS ( <expr> ) [STORED | VIRTUAL]"}, Computes);
+  sql.add(Slot::ColumnOption,
+          {"AUTOINCREMENT", "GENERATED {ALWAYS | BY DEFAULT} AS IDENTITY [( {<word> | <operand> | ,}* )]"}, Counts);
+  sql.add(Slot::ColumnOption, {"IDENTITY [( <expr>... )]"}, Constrains | Counts);
+  sql.add(Slot::ColumnOption, {"CONSTRAINT <name>", "{PRIMARY KEY | UNIQUE | CHECK ( <expr> ) | <references>} <state>"},
+          Constrains);
   sql.add(Slot::CreateModifier,
           {"GLOBAL | LOCAL | TEMP | TEMPORARY | UNLOGGED | TRANSIENT | VOLATILE | EXTERNAL | FOREIGN | "
            "MATERIALIZED | SECURE | RECURSIVE | DYNAMIC | ICEBERG | HYBRID"});
@@ -112,18 +115,16 @@ Syntax standard_syntax() {
   sql.features.add({Feature::DoubledQuotes});
   sql.reserved.add(
       "ALL AND AS BETWEEN CASE CREATE CROSS DISTINCT ELSE END EXCEPT FALSE FOR FROM FULL GROUP HAVING IN INNER "
-      "INTERSECT "
-      "INTO IS JOIN LEFT LIKE LIMIT NATURAL NOT NULL ON OR ORDER OUTER RIGHT SELECT THEN TRUE UNION USING WHEN WHERE "
-      "WITH");
+      "INTERSECT INTO IS JOIN LEFT LIKE LIMIT NATURAL NOT NULL ON OR ORDER OUTER RIGHT SELECT THEN TRUE UNION USING "
+      "WHEN WHERE WITH");
   sql.bare_functions.add("CURRENT_DATE CURRENT_TIME CURRENT_TIMESTAMP CURRENT_USER");
   sql.interval_units.add(
       "YEAR YEARS QUARTER QUARTERS MONTH MONTHS WEEK WEEKS DAY DAYS HOUR HOURS MINUTE MINUTES SECOND SECONDS "
-      "MILLISECOND "
-      "MILLISECONDS MICROSECOND MICROSECONDS");
+      "MILLISECOND MILLISECONDS MICROSECOND MICROSECONDS");
   sql.literal_types.add("DATE DATETIME DECIMAL JSON NUMERIC TIME TIMESTAMP TIMESTAMPTZ");
   add_standard_operators(sql);
   sql.add(Slot::Query, {"TABLE <table>"});
-  sql.add(Slot::AfterAlias, {"TABLESAMPLE <word> ( <operand> [PERCENT] ) [REPEATABLE ( <operand> )]"});
+  sql.add(Slot::AfterAlias, {"TABLESAMPLE <word> ( <operand> [PERCENT] ) [REPEATABLE ( <operand> )]"}, KeepsColumns);
   sql.add(Slot::AfterInterval, {"( <number>... )", "TO {MONTH | HOUR | MINUTE | SECOND}"});
   sql.add(Slot::TypeArgument, {"MAX", "<number> {CHAR | BYTE}"});
   add_table_definitions(sql);
@@ -203,7 +204,7 @@ void add_connect_by(Syntax& sql) {
   sql.prefix_operators.push_back({"PRIOR", UnaryOp::Other, Precedence::Sign});
   sql.prefix_operators.push_back({"CONNECT_BY_ROOT", UnaryOp::Other, Precedence::Sign});
   for (const Slot slot : {Slot::AfterFrom, Slot::AfterWhere})
-    sql.add(slot, {"START WITH <expr>", "CONNECT BY <expr>..."});
+    sql.add(slot, {"START WITH <expr>", "CONNECT BY <expr>..."}, KeepsColumns);
   sql.patterns.push_back({Slot::AfterOperand, "( '+' )", Precedence::Suffix});
 }
 

@@ -6,6 +6,8 @@
 
 namespace sqlrewrite::detail {
 
+using enum ClauseEffect;
+
 Syntax standard_syntax();
 
 void add_postgres_operators(Syntax& sql);

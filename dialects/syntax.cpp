@@ -1,7 +1,5 @@
 #include "facts/syntax.hpp"
 
-#include <algorithm>
-
 #include "text.hpp"
 
 namespace sqlrewrite::detail {
@@ -55,8 +53,8 @@ void Syntax::remove_operators(std::string_view spellings) {
   }
 }
 
-void Syntax::add(Slot slot, std::initializer_list<std::string_view> texts) {
-  for (const std::string_view text : texts) patterns.push_back({slot, text});
+void Syntax::add(Slot slot, std::initializer_list<std::string_view> texts, ClauseEffect effect) {
+  for (const std::string_view text : texts) patterns.push_back({.slot = slot, .text = text, .effect = effect});
 }
 
 }  // namespace sqlrewrite::detail

@@ -1,7 +1,5 @@
 #include "facts/typing.hpp"
 
-#include <algorithm>
-
 #include "text.hpp"
 
 namespace sqlrewrite::detail {
@@ -25,7 +23,7 @@ std::vector<std::string_view> Signatures::names() const {
   std::vector<std::string_view> all;
   all.reserve(by_name_.size());
   for (const auto& entry : by_name_) all.push_back(entry.first);
-  std::sort(all.begin(), all.end());
+  std::ranges::sort(all);
   return all;
 }
 

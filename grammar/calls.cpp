@@ -212,10 +212,6 @@ constexpr auto call_def =
     | plain_call;
 // clang-format on
 
-BOOST_SPIRIT_DEFINE(frame_bound, window, order, argument, keyword_call, call)
-SQLREWRITE_EXPORT(window)
-SQLREWRITE_EXPORT(order)
-SQLREWRITE_EXPORT(argument)
-SQLREWRITE_EXPORT(call)
+SQLREWRITE_DEFINE(frame_bound, window, order, argument, keyword_call, call)
 
 }  // namespace sqlrewrite::detail::grammar

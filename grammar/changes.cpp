@@ -5,7 +5,6 @@ namespace sqlrewrite::detail::grammar {
 namespace {
 
 bool at_assignment_hole(It at, const State& state) { return at_macro(at, state) && at[1].id != Equals; }
-bool at_column_list(It at, const State& state) { return at->id == LParen && !at_subquery(at, state); }
 
 /// Past the table's name, with any dashes in it; `at` itself if there is no name.
 It after_table(It at, const State& state) {
@@ -51,7 +50,7 @@ constexpr auto assigned = (peek<at_element> >> operand<Precedence::Suffix>) | co
 
 constexpr auto insert_statement = node<Insert>(t<kINSERT> >> after_verb<&Insert::clauses> >> (means<kOVERWRITE, &Insert::overwrite> | &t<kINTO> | peek<at_inserted_table>) > -t<kINTO> > -t<kTABLE>
     > into<&Insert::table>(table) > clauses<&Insert::clauses, Slot::BeforeRows, Place::BeforeAlias>
-    > -(peek<at_column_list> >> in_parens<&Insert::columns>(assigned))
+    > -(peek<at_list> >> in_parens<&Insert::columns>(assigned))
     > clauses<&Insert::clauses, Slot::BeforeRows, Place::BeforeAlias>
     > (some_clauses<&Insert::clauses, Slot::AfterChange> | into<&Insert::query>(query)) > clauses<&Insert::clauses, Slot::AfterChange>);
 
@@ -89,9 +88,6 @@ constexpr auto merge_when_def = lone_macro | node<MergeWhen>(t<kWHEN>
 constexpr auto change_def = insert_statement | update_statement | delete_statement | merge_statement;
 // clang-format on
 
-BOOST_SPIRIT_DEFINE(assignment, merge_when, change)
-SQLREWRITE_EXPORT(assignment)
-SQLREWRITE_EXPORT(merge_when)
-SQLREWRITE_EXPORT(change)
+SQLREWRITE_DEFINE(assignment, merge_when, change)
 
 }  // namespace sqlrewrite::detail::grammar

@@ -1,4 +1,5 @@
 // CREATE, ALTER and DROP.
+#include "inspect.hpp"
 #include "rules.hpp"
 
 namespace sqlrewrite::detail::grammar {
@@ -6,8 +7,6 @@ namespace sqlrewrite::detail::grammar {
 SQLREWRITE_RULE(alter_action, "an alteration")
 
 namespace {
-
-bool at_element_list(It at, const State& state) { return at->id == LParen && !at_subquery(at, state); }
 
 bool at_table_function(It at, const State& state) {
   return state.is_word(at, "FUNCTION") && (at[1].id == kIF || (state[at + 1].name && among<Dot, LParen>(at + 2)));
@@ -18,8 +17,7 @@ bool read_actions(It& at, State& state, Refs& actions) {
   if (!run(list<Commas::Between>(alter_action), at, state, actions)) return false;
   const std::size_t mark = state.stack.size();
   for (const Ref& action : actions) {
-    const auto* several = as<Sequence>(action);
-    const Refs items = several != nullptr ? several->items : Refs(&action, 1);
+    const Refs items = items_of<Sequence>(action);
     state.stack.insert(state.stack.end(), items.begin(), items.end());
   }
   actions = state.take(mark);
@@ -32,14 +30,6 @@ bool at_retype_by_change(It at, const State& state) {
   return at->id == kCHANGE && at_same_name_twice(at + (at[1].id == kCOLUMN ? 2 : 1), state);
 }
 bool skip_token(It& at, State& /*state*/, RetypeColumn& /*retype*/) { return ++at, true; }
-
-bool read_retyped(It& at, State& state, ColumnDef& column_node) {
-  Path path;
-  if (!read_path(at, state, path)) return false;
-  column_node.name = path.back();
-  column_node.parents = path.first(path.size() - 1);
-  return true;
-}
 
 bool require_type(It& at, State& state, RetypeColumn& retype) {
   if (const auto* retyped = as<ColumnDef>(retype.column); retyped != nullptr && retyped->type == nullptr)
@@ -65,7 +55,7 @@ constexpr auto create_table = node<CreateTable>(t<kCREATE> >> -(t<kOR> >> means<
     >> repeat((t<kTEMP, kTEMPORARY> >> set<&CreateTable::temporary>) | some_clauses<&CreateTable::modifiers, Slot::CreateModifier>)
     >> t<kTABLE> >> !peek<at_table_function> > if_not_exists<&CreateTable::if_not_exists> > into<&CreateTable::table>(table)
     > clauses<&CreateTable::clauses, Slot::BeforeColumns, Place::BeforeAlias>
-    > -(peek<at_element_list> >> t<LParen> > -into<&CreateTable::elements>(list(own<Slot::Constraint> | column_definition)) > t<RParen>)
+    > -(peek<at_list> >> t<LParen> > -into<&CreateTable::elements>(list(own<Slot::Constraint> | column_definition)) > t<RParen>)
     > clauses<&CreateTable::clauses, Slot::TableOption>
     > -(((t<kAS> > into<&CreateTable::query>(query)) | (&t<kSELECT> >> into<&CreateTable::query>(query)))
         > clauses<&CreateTable::clauses, Slot::TableOption, Place::AfterLimit>));
@@ -90,7 +80,7 @@ constexpr auto alter_table = node<AlterTable>(t<kALTER> >> t<kTABLE> > if_exists
 
 constexpr auto added_column = node<AddColumn>(if_not_exists<&AddColumn::if_not_exists> >> into<&AddColumn::column>(column_definition));
 
-constexpr auto retyped_column = node<ColumnDef>(step<read_retyped> >> -(t<kSET> >> t<kDATA>) >> t<kTYPE>
+constexpr auto retyped_column = node<ColumnDef>(step<read_column_path> >> -(t<kSET> >> t<kDATA>) >> t<kTYPE>
     > into<&ColumnDef::type>(type) > -(t<kCOLLATE> > into<&ColumnDef::collation>(collation)));
 
 }  // namespace
@@ -115,7 +105,6 @@ constexpr auto alter_action_def =
 constexpr auto definition_def = create_table | create_view | create_schema | drop_objects | alter_table;
 // clang-format on
 
-BOOST_SPIRIT_DEFINE(alter_action, definition)
-SQLREWRITE_EXPORT(definition)
+SQLREWRITE_DEFINE(alter_action, definition)
 
 }  // namespace sqlrewrite::detail::grammar

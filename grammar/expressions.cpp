@@ -273,11 +273,6 @@ constexpr auto primary_def =
     | parameter;
 // clang-format on
 
-BOOST_SPIRIT_DEFINE(macro, parenthesized, array_literal, column, collation, special_form, primary)
-SQLREWRITE_EXPORT(macro)
-SQLREWRITE_EXPORT(parenthesized)
-SQLREWRITE_EXPORT(column)
-SQLREWRITE_EXPORT(collation)
-SQLREWRITE_EXPORT(primary)
+SQLREWRITE_DEFINE(macro, parenthesized, array_literal, column, collation, special_form, primary)
 
 }  // namespace sqlrewrite::detail::grammar

@@ -10,11 +10,6 @@
 #include "statement_starts.hpp"
 
 namespace sqlrewrite::detail::grammar {
-namespace {
-
-bool is_one_of(char c, std::string_view characters) { return characters.find(c) != std::string_view::npos; }
-
-}  // namespace
 
 Lexer::Lexer(std::string_view text, const Syntax& syntax, MacroMode macros)
     : syntax_(syntax),
@@ -134,11 +129,8 @@ void Lexer::read_tokens() {
 }
 
 void Lexer::finish_statement() {
-  const auto word = [&](const Token& token, std::string_view text) {
-    return equal_ignoring_case({begin_ + token.offset, token.length}, text);
-  };
   if (has(Feature::PsqlScripts) && last_ - tokens_.data() > 2 && last_[-2].id == Tok::kFROM &&
-      last_[-1].id == Tok::Word && word(last_[-1], "STDIN")) {
+      last_[-1].id == Tok::Word && equal_ignoring_case({begin_ + last_[-1].offset, last_[-1].length}, "STDIN")) {
     const char* rows_end = find(at_, "\n\\.");
     at_ = rows_end != nullptr ? rows_end + 3 : end_;
   }

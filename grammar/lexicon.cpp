@@ -10,7 +10,15 @@ constexpr std::array<std::string_view, 20> hole_names{
     "word", "label",   "name", "string",   "number", "sign",  "table",  "table_string", "column",     "type",
     "expr", "operand", "item", "argument", "order",  "query", "source", "statement",    "assignment", "definition"};
 
-bool is_word_character(char c) { return is_letter(c) || is_digit(c) || c == '_'; }
+constexpr std::string_view uncallable_if_reserved =
+    "AND AS BETWEEN BY CASE DISTINCT ELSE END EXCEPT FOR FROM HAVING INTERSECT JOIN LIMIT NULL ON ORDER SELECT THEN "
+    "UNION USING WHEN WHERE WITH";
+constexpr std::string_view clause_words =
+    "ANTI ARRAY ASOF CROSS EXCEPT FETCH FOR FULL GLOBAL GROUP HAVING INNER INTERSECT JOIN LATERAL LEFT LIMIT MINUS "
+    "NATURAL OFFSET ON ORDER OUTER POSITIONAL QUALIFY RIGHT SELECT SEMI SET STRAIGHT_JOIN UNION USING WHEN WINDOW WITH";
+constexpr std::string_view special_words =
+    "ARRAY CASE CAST DEFAULT EXISTS EXTRACT FALSE INTERVAL MAP NULL OVERLAY POSITION RANGE SAFE_CAST STRUCT SUBSTR "
+    "SUBSTRING TRIM TRUE TRY_CAST";
 
 // Reads the notation described at `Pattern`.
 class PatternCompiler {
@@ -63,7 +71,7 @@ class PatternCompiler {
     for (std::uint16_t last = 0;;) {
       while (skip(" ")) {
       }
-      if (rest_.empty() || std::string_view("|)]}").find(rest_.front()) != std::string_view::npos) break;
+      if (rest_.empty() || is_one_of(rest_.front(), "|)]}")) break;
       std::uint16_t item = atom();
       if (skip("...")) item = add(Piece::Kind::List, item);
       if (skip("*")) item = add(Piece::Kind::Repeat, item);
@@ -103,10 +111,6 @@ bool follows_item(Slot slot) {
 
 }  // namespace
 
-std::uint16_t compile_pattern(std::string_view text, std::vector<Piece>& pieces) {
-  return PatternCompiler(text, pieces).whole();
-}
-
 const Lexicon& Lexicon::of(const Syntax& syntax) {
   std::call_once(syntax.cache.made, [&] { syntax.cache.tables = std::make_shared<const Lexicon>(syntax); });
   return *static_cast<const Lexicon*>(syntax.cache.tables.get());
@@ -132,9 +136,9 @@ Traits& Lexicon::intern(std::string_view spelling) {
   return traits_.emplace_back(Traits{.spelling = spelling, .word = word, .name = word, .callable = word});
 }
 
-template <class Mark>
-void Lexicon::mark(std::string_view words, Mark set) {
-  for (const std::string_view word : split(words)) set(intern(word));
+template <class Member>
+void Lexicon::mark(std::string_view words, Member Traits::*trait, std::type_identity_t<Member> value) {
+  for (const std::string_view word : split(words)) intern(word).*trait = value;
 }
 
 Lexicon::Lexicon(const Syntax& syntax) : pieces_(1) {
@@ -159,36 +163,21 @@ Lexicon::Lexicon(const Syntax& syntax) : pieces_(1) {
     intern(word).literal_type = intern(word).special = true;
   for (const std::string_view word : syntax.bare_functions.words())
     intern(word).bare_function = intern(word).special = true;
-  for (const DatePartArgument& rule : syntax.date_parts)
-    mark(rule.functions, [&](Traits& word) { word.date_part = &rule; });
-  mark(
-      "AND AS BETWEEN BY CASE DISTINCT ELSE END EXCEPT FOR FROM HAVING INTERSECT JOIN LIMIT NULL ON ORDER SELECT THEN "
-      "UNION USING WHEN WHERE WITH",
-      [](Traits& word) { word.callable = word.name; });
-  mark(
-      "ANTI ARRAY CROSS EXCEPT FETCH FOR FULL GLOBAL GROUP HAVING INNER INTERSECT JOIN LATERAL LEFT LIMIT MINUS "
-      "NATURAL "
-      "OFFSET ON ORDER OUTER POSITIONAL QUALIFY RIGHT SELECT SEMI SET STRAIGHT_JOIN UNION USING WHEN WINDOW WITH ASOF",
-      [](Traits& word) { word.ends_item = true; });
-  mark(
-      "ARRAY CASE CAST DEFAULT EXISTS EXTRACT FALSE INTERVAL MAP NULL OVERLAY POSITION SAFE_CAST STRUCT SUBSTR "
-      "SUBSTRING "
-      "TRIM TRUE TRY_CAST RANGE",
-      [](Traits& word) { word.special = true; });
+  for (const DatePartArgument& rule : syntax.date_parts) mark(rule.functions, &Traits::date_part, &rule);
+  for (const std::string_view word : split(uncallable_if_reserved)) intern(word).callable = intern(word).name;
+  mark(clause_words, &Traits::ends_item, true);
+  mark(special_words, &Traits::special, true);
   add_operators(syntax);
   add_patterns(syntax);
 }
 
 void Lexicon::add_operators(const Syntax& syntax) {
-  const auto bind = [&](std::string_view words, Precedence power) {
-    mark(words, [&](Traits& word) { word.power = power; });
-  };
-  bind("IS ISNULL NOTNULL", syntax.is_precedence);
-  bind("NOT BETWEEN IN LIKE ILIKE SIMILAR REGEXP RLIKE GLOB MATCH GLOBAL", syntax.range_precedence);
-  bind("AT", Precedence::TimeZone);
-  bind("COLLATE", Precedence::Collate);
-  bind(":: . [", Precedence::Suffix);
-  if (syntax.has(Feature::ColonPaths)) bind(":", Precedence::Suffix);
+  mark("IS ISNULL NOTNULL", &Traits::power, syntax.is_precedence);
+  mark("NOT BETWEEN IN LIKE ILIKE SIMILAR REGEXP RLIKE GLOB MATCH GLOBAL", &Traits::power, syntax.range_precedence);
+  mark("AT", &Traits::power, Precedence::TimeZone);
+  mark("COLLATE", &Traits::power, Precedence::Collate);
+  mark(":: . [", &Traits::power, Precedence::Suffix);
+  if (syntax.has(Feature::ColonPaths)) mark(":", &Traits::power, Precedence::Suffix);
   if (syntax.has(Feature::OpenOperators)) traits_[static_cast<std::size_t>(Tok::Operator)].power = Precedence::Other;
   for (const InfixOperator& infix : syntax.infix_operators) {
     Traits& token = intern(infix.spelling);
@@ -209,9 +198,11 @@ void Lexicon::add_patterns(const Syntax& syntax) {
     const std::size_t colon = pattern->text.find(':');
     if (pattern->slot == Slot::Definition) {
       definitions.emplace_back(pattern->text.substr(0, colon),
-                               compile_pattern(pattern->text.substr(colon + 1), pieces_));
+                               PatternCompiler(pattern->text.substr(colon + 1), pieces_).whole());
     } else {
-      alternatives_.push_back({pattern->slot, compile_pattern(pattern->text, pieces_)});
+      // The Tables of a statement such as TRUNCATE are its targets.
+      const ClauseEffect effect = pattern->slot == Slot::Statement ? ClauseEffect::ReadsNoTable : pattern->effect;
+      alternatives_.push_back({pattern->slot, PatternCompiler(pattern->text, pieces_).whole(), effect});
       sources.push_back(&*pattern);
     }
   }

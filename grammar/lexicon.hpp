@@ -87,6 +87,7 @@ class Lexicon {
   struct Alternative {
     Slot slot;
     std::uint16_t piece;
+    ClauseEffect effect;
   };
   const std::vector<Alternative>& alternatives() const { return alternatives_; }
   const Piece& piece(std::uint16_t index) const { return pieces_[index]; }
@@ -109,8 +110,8 @@ class Lexicon {
   }
 
   Traits& intern(std::string_view spelling);
-  template <class Mark>
-  void mark(std::string_view words, Mark set);
+  template <class Member>
+  void mark(std::string_view words, Member Traits::*trait, std::type_identity_t<Member> value);
   void add_operators(const Syntax& syntax);
   void add_patterns(const Syntax& syntax);
   bool mark_first(std::uint16_t index, const Pattern& pattern);
@@ -121,8 +122,5 @@ class Lexicon {
   std::vector<Piece> pieces_;
   std::vector<Alternative> alternatives_;
 };
-
-/// Appends the pieces of a pattern's text, and gives the index of its root.
-std::uint16_t compile_pattern(std::string_view text, std::vector<Piece>& pieces);
 
 }  // namespace sqlrewrite::detail::grammar

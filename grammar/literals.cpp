@@ -1,6 +1,4 @@
 // The values of quoted tokens.
-#include <charconv>
-
 #include "lexer.hpp"
 
 namespace sqlrewrite::detail::grammar {
@@ -39,7 +37,7 @@ class Unescaper {
     rest_.remove_prefix(1);
     return c;
   }
-  bool has(char letter) const { return syntax_.escape_letters.find(letter) != std::string_view::npos; }
+  bool has(char letter) const { return is_one_of(letter, syntax_.escape_letters); }
 
   // Reads between `fewest` and `most` digits after `skipped` characters, if they are there.
   bool code(std::size_t skipped, std::size_t fewest, std::size_t most, int base, bool as_byte) {
@@ -77,9 +75,8 @@ class Unescaper {
       value_ += meanings[index];
       return;
     }
-    const bool always_escaped = std::string_view("\\'\"`/=").find(c) != std::string_view::npos;
-    if (!always_escaped && (syntax_.kept_escapes == "*" || syntax_.kept_escapes.find(c) != std::string_view::npos))
-      value_ += '\\';
+    const bool always_escaped = is_one_of(c, "\\'\"`/=");
+    if (!always_escaped && (syntax_.kept_escapes == "*" || is_one_of(c, syntax_.kept_escapes))) value_ += '\\';
     value_ += c;
   }
 

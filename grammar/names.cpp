@@ -34,8 +34,6 @@ std::string misspelt_keyword(It at, const State& state) {
   return {};
 }
 
-bool is_part(It at, const State& state) { return state[at].word; }
-
 // `my-project-1`: words and numbers that touch the dashes between them.
 Name dashed_name(It& at, const State& state) {
   const It start = at;
@@ -95,7 +93,7 @@ bool read_label(It& at, State& state, Name& name) {
 }
 
 It after_path(It at, const State& state) {
-  for (++at; at->id == Dot && is_part(at + 1, state);) at += 2;
+  for (++at; at->id == Dot && state[at + 1].word;) at += 2;
   return at;
 }
 
@@ -110,6 +108,14 @@ bool read_path(It& at, State& state, Path& path) {
   return true;
 }
 
+bool read_column_path(It& at, State& state, ColumnDef& column) {
+  Path path;
+  if (!read_path(at, state, path)) return false;
+  column.name = path.back();
+  column.parents = path.first(path.size() - 1);
+  return true;
+}
+
 bool read_table_path(It& at, State& state, Path& path) {
   const bool dashed = state.has(Feature::DashedTables);
   if (!dashed && after_path(at, state)->id != Dot)
@@ -121,7 +127,7 @@ bool read_table_path(It& at, State& state, Path& path) {
       names.emplace_back();  // `database..table`
       continue;
     }
-    if (!is_part(at, state) && (at->id != Number || !is_digit(state.text(at).front()))) state.expected(at, "a name");
+    if (!state[at].word && (at->id != Number || !is_digit(state.text(at).front()))) state.expected(at, "a name");
     const Name name = dashed && at->id != Quoted ? dashed_name(at, state) : state.name(at++);
     if (dashed && name.quoted && !name.text.empty()) {
       for (const std::string_view part : split(name.text, '.'))

@@ -1,8 +1,5 @@
 // Matches a dialect's own patterns, and builds their Clauses.
-#include <sqlrewrite/build.hpp>
-
-#include <algorithm>
-
+#include "inspect.hpp"
 #include "rules.hpp"
 
 namespace sqlrewrite::detail::grammar {
@@ -98,8 +95,7 @@ class PatternMatcher {
   Refs between_commas(Refs parts) {
     const std::size_t mark = state_.stack.size();
     while (!parts.empty()) {
-      const auto comma =
-          std::ranges::find_if(parts, [](Ref part) { return is<Keyword>(part) && as<Keyword>(part)->text == ","; });
+      const auto comma = std::ranges::find_if(parts, [](Ref part) { return is_any(part, &Keyword::text, ","); });
       const Refs group(parts.begin(), comma);
       if (group.size() == 1) state_.stack.push_back(group.front());
       if (group.size() > 1)
@@ -115,20 +111,19 @@ class PatternMatcher {
       part = state_.make(Column{state_.arena.path({state_.name(at_)})}, at_->offset, at_ + 1);
       return ++at_, true;
     };
+    const auto as_written = [&] {
+      part = state_.make(Keyword{state_.text(at_)}, at_->offset, at_ + 1);
+      return ++at_, true;
+    };
     switch (kind) {
       case HoleKind::Word: return by(keyword);
       case HoleKind::Label:
-        if (at_->id == Quoted) return one_name();
-        if (!state_[at_].word || by(lone_macro)) return part != nullptr;
-        part = state_.make(Keyword{state_.text(at_)}, at_->offset, at_ + 1);
-        return ++at_, true;
+        return at_->id == Quoted ? one_name() : state_[at_].word && (by(lone_macro) || as_written());
       case HoleKind::Name: return by(lone_macro) || (state_[at_].name && one_name());
       case HoleKind::String: return by(lone_macro) || (at_->id == String && by(literal));
       case HoleKind::Number: return by(lone_macro) || by(parameter) || (at_->id == Number && by(literal));
       case HoleKind::Sign:
-        if (state_[at_].word || (state_[at_].infix == nullptr && at_->id != Operator)) return false;
-        part = state_.make(Keyword{state_.text(at_)}, at_->offset, at_ + 1);
-        return ++at_, true;
+        return !state_[at_].word && (state_[at_].infix != nullptr || at_->id == Operator) && as_written();
       case HoleKind::Table: return by(table);
       case HoleKind::TableString: return read_table_string(at_, state_, part);
       case HoleKind::Column: return by(column);
@@ -175,7 +170,8 @@ bool match_pattern(It& at, State& state, Slot slot, Place place, Ref& node) {
     // A function with its own syntax for arguments is still a Call.
     const bool stands_alone =
         (slot == Slot::Expression || slot == Slot::Relation || slot == Slot::TypeArgument) && parts.size() == 1;
-    node = stands_alone ? parts.front() : state.make(Clause{parts, place}, at->offset, matcher.position());
+    node =
+        stands_alone ? parts.front() : state.make(Clause{parts, place, pattern.effect}, at->offset, matcher.position());
     at = matcher.position();
     return true;
   }

@@ -250,10 +250,6 @@ constexpr auto subquery_def = node<Subquery>(t<LParen> > into<&Subquery::query>(
 constexpr auto query_def = nested(Reader<read_query, Ref>{"a query"});
 // clang-format on
 
-BOOST_SPIRIT_DEFINE(item, group_item, select_core, values, limit, cte, subquery, query)
-SQLREWRITE_EXPORT(item)
-SQLREWRITE_EXPORT(values)
-SQLREWRITE_EXPORT(subquery)
-SQLREWRITE_EXPORT(query)
+SQLREWRITE_DEFINE(item, group_item, select_core, values, limit, cte, subquery, query)
 
 }  // namespace sqlrewrite::detail::grammar

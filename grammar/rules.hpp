@@ -7,7 +7,12 @@
   using rule_name##_type = x3::rule<struct rule_name##_id, Ref>; \
   constexpr rule_name##_type rule_name{label};                   \
   BOOST_SPIRIT_DECLARE(rule_name##_type)
-#define SQLREWRITE_EXPORT(rule_name) BOOST_SPIRIT_INSTANTIATE(rule_name##_type, It, Context)
+#define SQLREWRITE_INSTANTIATE_RULE(r, data, rule_name) \
+  BOOST_SPIRIT_INSTANTIATE(BOOST_PP_CAT(rule_name, _type), It, Context)
+/// Defines each rule by its `_def`, for every file that declares it.
+#define SQLREWRITE_DEFINE(...)     \
+  BOOST_SPIRIT_DEFINE(__VA_ARGS__) \
+  BOOST_PP_SEQ_FOR_EACH(SQLREWRITE_INSTANTIATE_RULE, _, BOOST_PP_VARIADIC_TO_SEQ(__VA_ARGS__))
 
 namespace sqlrewrite::detail::grammar {
 

@@ -1,6 +1,4 @@
 // The FROM clause: tables, their aliases, and joins.
-#include <algorithm>
-
 #include "rules.hpp"
 
 namespace sqlrewrite::detail::grammar {
@@ -10,10 +8,7 @@ SQLREWRITE_RULE(join, "a join")
 namespace {
 
 bool is_join_modifier(It at, const State& state) {
-  return among<kGLOBAL, kANY, kALL, kMERGE>(at) ||
-         std::ranges::any_of(
-             std::initializer_list<std::string_view>{"ASOF", "HASH", "LOOP", "REMOTE", "DIRECTED", "PASTE"},
-             [&](std::string_view word) { return state.is_word(at, word); });
+  return among<kGLOBAL, kANY, kALL, kMERGE>(at) || state.is_any_word(at, "ASOF HASH LOOP REMOTE DIRECTED PASTE");
 }
 
 // Engines put the words before JOIN in many orders, so they are read as a set.
@@ -90,7 +85,8 @@ bool read_bare_hint(It& at, State& state, Source& item) {
   const Ref hint = state.make(Keyword{state.text(at + 1)}, at[1].offset, at + 2);
   const Refs parts =
       state.arena.list({state.arena.make(Keyword{"WITH"}), state.arena.make(Tuple{state.arena.list({hint})})});
-  item.clauses = state.arena.list({state.make(Clause{parts, Place::AfterAlias}, at->offset, at + 3)});
+  item.clauses =
+      state.arena.list({state.make(Clause{parts, Place::AfterAlias, ClauseEffect::Hint}, at->offset, at + 3)});
   at += 3;
   return true;
 }
@@ -227,9 +223,6 @@ constexpr auto source_def = nested(Reader<read_source, Ref>{"a table"});
 constexpr auto from_item_def = Reader<read_from_item, Ref>{"a table"};
 // clang-format on
 
-BOOST_SPIRIT_DEFINE(join, table, source, from_item)
-SQLREWRITE_EXPORT(table)
-SQLREWRITE_EXPORT(source)
-SQLREWRITE_EXPORT(from_item)
+SQLREWRITE_DEFINE(join, table, source, from_item)
 
 }  // namespace sqlrewrite::detail::grammar

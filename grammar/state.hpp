@@ -43,6 +43,7 @@ struct State {
   bool allows_trailing_commas() const { return macros || has(Feature::TrailingCommas); }
   std::string_view text(It at) const { return {source + at->offset, at->id == Tok::LParen ? 1 : at->length}; }
   bool is_word(It at, std::string_view word) const { return (*this)[at].word && equal_ignoring_case(text(at), word); }
+  bool is_any_word(It at, std::string_view words) const { return (*this)[at].word && is_listed(text(at), words); }
   /// Whether nothing stands between the token and the one before it.
   bool touches(It at) const { return at > first && at[-1].offset + text(at - 1).size() == at->offset; }
   std::string_view upper_text(It at) const;
@@ -89,6 +90,7 @@ bool read_name(It& at, State& state, Name& name);
 /// Any word, reserved or not, as may follow AS or a dot.
 bool read_label(It& at, State& state, Name& name);
 bool read_path(It& at, State& state, Path& path);
+bool read_column_path(It& at, State& state, ColumnDef& column);
 bool read_table_path(It& at, State& state, Path& path);
 /// A string that holds a table's name, spelt as the printer would.
 bool read_table_string(It& at, State& state, Ref& node);
@@ -106,6 +108,8 @@ bool at_macro(It at, const State& state);
 bool at_bare_query(It at, const State& state);
 /// A `(` that opens a query, as in `((SELECT 1) UNION SELECT 2)` but not `((SELECT 1) + 1)`.
 bool at_subquery(It at, const State& state);
+/// A `(` that opens anything else.
+inline bool at_list(It at, const State& state) { return at->id == LParen && !at_subquery(at, state); }
 /// UNION or its like, here or after the words that say which columns it keeps; else null.
 It set_operator_at(It at, const State& state);
 

@@ -1,7 +1,5 @@
 #include "statement_starts.hpp"
 
-#include <algorithm>
-
 #include "text.hpp"
 
 namespace sqlrewrite::detail::grammar {
@@ -15,15 +13,6 @@ constexpr std::string_view statement_words =
 constexpr std::string_view unfinished_words =
     "UNION EXCEPT INTERSECT AS THEN ELSE FOR OR WITH INNER LEFT RIGHT FULL OUTER BULK UPDATE DELETE TABLE VIEW COLUMN "
     ", .";
-
-bool is_listed(std::string_view word, std::string_view list) {
-  while (!list.empty()) {
-    const std::size_t length = std::min(list.find(' '), list.size());
-    if (equal_ignoring_case(word, list.substr(0, length))) return true;
-    list.remove_prefix(std::min(length + 1, list.size()));
-  }
-  return false;
-}
 
 }  // namespace
 
@@ -57,8 +46,8 @@ bool StatementStarts::starts_another(std::string_view word, const char* source, 
   };
   if (awaited_ == Awaited::Terminator) return false;
   const bool opens_statement = is_listed(word, statement_words);
-  if (next == first || (follows(1, "ELSE") && (opens_statement || is_listed(word, "THROW"))) ||
-      (awaited_ == Awaited::Statement && (opens_statement || is_listed(word, "THROW")))) {
+  const bool is_due = follows(1, "ELSE") || awaited_ == Awaited::Statement;
+  if (next == first || (is_due && (opens_statement || is_listed(word, "THROW")))) {
     awaited_ = awaited_after(word);
   } else if (is_awaited(word)) {
     awaited_ = Awaited::Nothing;

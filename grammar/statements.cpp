@@ -96,7 +96,6 @@ constexpr auto statement_def =
     | query;
 // clang-format on
 
-BOOST_SPIRIT_DEFINE(kind_option, model_property, statement)
-SQLREWRITE_EXPORT(statement)
+SQLREWRITE_DEFINE(kind_option, model_property, statement)
 
 }  // namespace sqlrewrite::detail::grammar

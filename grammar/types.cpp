@@ -1,21 +1,14 @@
 // Types, and the definitions of columns and fields.
-#include <algorithm>
-
 #include "rules.hpp"
 
 namespace sqlrewrite::detail::grammar {
 namespace {
 
-bool is_any_word(It at, const State& state, std::initializer_list<std::string_view> words) {
-  return std::ranges::any_of(words, [&](std::string_view word) { return state.is_word(at, word); });
-}
-
 // Whether the word goes on the name of a type: `DOUBLE PRECISION`, `NATIONAL CHARACTER VARYING`.
 bool continues_type_name(It at, const State& state) {
-  if (!state[at].word) return false;
-  return is_any_word(at, state, {"PRECISION", "VARYING"}) ||
-         (is_any_word(at - 1, state, {"NATIONAL", "LONG", "NATIVE", "VARYING", "SIGNED", "UNSIGNED", "BIG"}) &&
-          is_any_word(at, state, {"CHAR", "CHARACTER", "VARCHAR", "VARBINARY", "INT", "INTEGER", "BIG"}));
+  return state.is_any_word(at, "PRECISION VARYING") ||
+         (state.is_any_word(at - 1, "NATIONAL LONG NATIVE VARYING SIGNED UNSIGNED BIG") &&
+          state.is_any_word(at, "CHAR CHARACTER VARCHAR VARBINARY INT INTEGER BIG"));
 }
 
 It after_type_suffix(It at, const State& state, bool interval) {
@@ -28,7 +21,7 @@ It after_type_suffix(It at, const State& state, bool interval) {
     const It time = state.is_word(at + 1, "LOCAL") ? at + 2 : at + 1;
     return time->id == kTIME && time[1].id == kZONE ? time + 2 : at;
   }
-  while (is_any_word(at, state, {"UNSIGNED", "SIGNED", "ZEROFILL"})) ++at;
+  while (state.is_any_word(at, "UNSIGNED SIGNED ZEROFILL")) ++at;
   return at;
 }
 
@@ -49,8 +42,7 @@ bool at_named_field(It at, const State& state) {
 
 bool at_column_option(It at, const State& state) {
   return among<kNOT, kNULL, kDEFAULT, kCOLLATE, kCOMMENT, kAS>(at) ||
-         is_any_word(at, state,
-                     {"PRIMARY", "UNIQUE", "CHECK", "REFERENCES", "CONSTRAINT", "GENERATED", "MATERIALIZED", "ALIAS"});
+         state.is_any_word(at, "PRIMARY UNIQUE CHECK REFERENCES CONSTRAINT GENERATED MATERIALIZED ALIAS");
 }
 
 // In `DEFAULT 'x' COLLATE c` the collation is the column's.
@@ -62,13 +54,9 @@ bool separate_collation(It& /*at*/, State& /*state*/, ColumnDef& column_node) {
   return true;
 }
 
-bool read_column_path(It& at, State& state, ColumnDef& column_node) {
-  Path path;
+bool read_defined_column(It& at, State& state, ColumnDef& column_node) {
   if (at->id == String && state.has(Feature::StringAliases)) return read_alias(at, state, column_node.name);
-  if (!state[at].name || !read_path(at, state, path)) return false;
-  column_node.name = path.back();
-  column_node.parents = path.first(path.size() - 1);
-  return true;
+  return state[at].name && read_column_path(at, state, column_node);
 }
 
 // clang-format off
@@ -89,7 +77,7 @@ constexpr auto type_argument = own<Slot::TypeArgument> | (&t<Number, String, Min
 std::string_view nested_type_name(It at, const State& state) {
   if (at->id == kARRAY) return "ARRAY";
   if (at->id == kMAP) return "MAP";
-  return among<kSTRUCT, kROW>(at) || is_any_word(at, state, {"TUPLE", "OBJECT"}) ? "STRUCT" : "";
+  return among<kSTRUCT, kROW>(at) || state.is_any_word(at, "TUPLE OBJECT") ? "STRUCT" : "";
 }
 
 void read_type_arguments(It& at, State& state, It word, Type& type_node) {
@@ -109,8 +97,7 @@ void read_type_arguments(It& at, State& state, It word, Type& type_node) {
 bool at_bracketed_type(It at, const State& state) {
   if (at->id != Quoted || !state.syntax.name_quotes.starts_with('[') || at[1].id == Dot) return false;
   const std::string_view name = state.name(at).text;
-  return !name.empty() && is_letter(name.front()) && state.lexicon[state.lexicon.find_word(name)].name &&
-         std::ranges::all_of(name, [](char c) { return is_letter(c) || is_digit(c) || c == '_'; });
+  return is_word(name) && is_letter(name.front()) && state.lexicon[state.lexicon.find_word(name)].name;
 }
 
 bool read_base_type(It& at, State& state, Type& type_node) {
@@ -165,15 +152,12 @@ bool at_macro_column(It at, const State& state) {
 constexpr auto type_def = nested(Reader<read_type, Ref>{"a type"});
 
 constexpr auto column_definition_def = (peek<at_macro_column> >> lone_macro) | node<ColumnDef>(
-    step<read_column_path> >> -(!peek<at_column_option> >> into<&ColumnDef::type>(type)) >> column_options);
+    step<read_defined_column> >> -(!peek<at_column_option> >> into<&ColumnDef::type>(type)) >> column_options);
 
 constexpr auto column_alias_def = (peek<at_macro_column> >> lone_macro) | node<ColumnDef>(
     into<&ColumnDef::name>(any_name) >> -(!peek<at_column_option> >> !t<kIN> >> into<&ColumnDef::type>(type)) >> column_options);
 // clang-format on
 
-BOOST_SPIRIT_DEFINE(type, column_definition, column_alias)
-SQLREWRITE_EXPORT(type)
-SQLREWRITE_EXPORT(column_definition)
-SQLREWRITE_EXPORT(column_alias)
+SQLREWRITE_DEFINE(type, column_definition, column_alias)
 
 }  // namespace sqlrewrite::detail::grammar

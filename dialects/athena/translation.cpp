@@ -1,9 +1,8 @@
-#include "facts/translation.hpp"
-#include "engines.hpp"
+#include "function_tables.hpp"
 
 namespace sqlrewrite::detail::athena {
 
 // Athena's engine version 3 is Trino, and has its functions.
-const Translation& translation() { return trino::translation(); }
+Translation translation() { return trino::translation(); }
 
 }  // namespace sqlrewrite::detail::athena

@@ -1,4 +1,3 @@
-#include "engines.hpp"
 #include "types/rows.hpp"
 
 namespace sqlrewrite::detail::athena {
@@ -51,19 +50,18 @@ bool retypes(const DataType& from, const DataType& to) {
 Altering altering() {
   Altering engine = trino::types().altering;
   engine.retypes = retypes;
-  engine.renames_by_change = true;
+  engine.renaming = Renaming::Change;
   // "Handle schema updates": Parquet, JSON and Avro are read by name, and ORC and CSV by position.
   engine.external_tables_only_grow = true;
-  engine.adds_fields = engine.drops_fields = engine.retypes_fields = false;
+  engine.field_changes = FieldChanges::None;
+  engine.retypes_fields = false;
   return engine;
 }
 
 }  // namespace
 
-const TypeSystem& types() {
-  static const TypeSystem facts{
-      .types = rows, .cast_targets = cast_targets, .cast_spellings = cast_spellings, .altering = altering()};
-  return facts;
+TypeSystem types() {
+  return {.types = rows, .cast_targets = cast_targets, .cast_spellings = cast_spellings, .altering = altering()};
 }
 
 }  // namespace sqlrewrite::detail::athena

@@ -17,10 +17,8 @@ const Loading& loading() {
     // "Multi-statement transactions": they hold DML, but no DDL on permanent tables. The script runs as one query.
     engine.transactions = Transactions::Rows;
     engine.staging = Staging::Temporary;
-    engine.max_name_length = 300;
     engine.create_like = "CREATE TABLE {} LIKE {}";
     engine.create_or_replace_table = true;
-    engine.merge = true;
     engine.row_changes = RowChanges::Merge;
     engine.replacement = Replacement::Refill;
     engine.guard = "SELECT IF(COUNT(*) > 0, ERROR(@message), NULL) FROM (@offenders) AS offenders";
@@ -34,8 +32,6 @@ const Loading& loading() {
     engine.md5 = "TO_HEX(MD5(@value))";
 
     engine.compared_as = compared_as;
-    engine.partition_clause = "PARTITION BY {}";
-    engine.cluster_clause = "CLUSTER BY {}";
     return engine;
   }();
   return facts;

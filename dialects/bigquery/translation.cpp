@@ -1,5 +1,3 @@
-#include "facts/translation.hpp"
-#include "engines.hpp"
 #include "function_tables.hpp"
 
 namespace sqlrewrite::detail::bigquery {
@@ -136,44 +134,30 @@ struct_of(@rest) <-> STRUCT(@rest_aliased)
 iso_year(@x) <-> EXTRACT(ISOYEAR FROM @x)
 )sql";
 
-const FunctionMap& functions() {
-  static const FunctionMap map({own_functions, day_arithmetic_functions, bit_operator_functions,
-                                signed_substring_functions, standard_functions});
-  return map;
-}
-
 }  // namespace
 
-const Translation& translation() {
-  static const Translation built = [] {
-    using enum Ability;
-    Translation facts;
-    facts.functions = functions;
-    facts.abilities.add({Qualify, StarExcept, StarReplace, GroupByAll, AggregateOrder, Structs});
-    facts.abilities.remove({NaturalJoin, Lateral, DerivedColumnLists, TableColumnLists, CteColumnLists, ValuesInFrom});
-    facts.abilities.remove({ValuesAsQuery, MixedSetOperators, IntersectAll, QuantifiedComparison, TupleInSubquery});
-    // "Data types": structs have `=`, but no `<`.
-    facts.abilities.remove({TupleComparison});
-    // "Query syntax", under "CTE rules and constraints" and "Range variables".
-    facts.recursion_is_plain = facts.rows_hide_columns = facts.clauses_need_from = true;
-    facts.aggregates_order_nulls = false;
-    facts.time_format = {
-        "%Y=%Y %Y=%E4Y %y=%y %m=%m %d=%d %H=%H %I=%I %M=%M %S.%f=%E6S %S.%g=%E3S %S=%S %p=%p %B=%B %b=%b %A=%A %a=%a "
-        "%j=%j "
-        "%V=%V %G=%G %u=%u %w=%w %W=%W %U=%U %Y-%m-%d=%F %H:%M:%S=%T %H:%M=%R"};
-    facts.unnest = UnnestForm::ValueAlias;
-    facts.float_literals = true;
-    facts.strict_comparisons = true;
-    facts.like_backslash = true;
-    facts.like_has_escape = false;
-    facts.alias_names_element = true;
-    facts.null_keeping_aggregate = "ARRAY_AGG";
-    facts.commas_are_joins = true;
-    facts.abilities.add({DistinctWindows});
-    facts.abilities.remove({ComputedLimits});
-    return facts;
-  }();
-  return built;
+Translation translation() {
+  using enum Ability;
+  Translation facts;
+  facts.functions =
+      function_map<own_functions, day_arithmetic_functions, bit_operator_functions, signed_substring_functions>;
+  facts.abilities.add({Qualify, StarExcept, StarReplace, GroupByAll, AggregateOrder, Structs, DistinctWindows});
+  facts.abilities.remove({NaturalJoin, Lateral, DerivedColumnLists, TableColumnLists, CteColumnLists, ValuesInFrom});
+  facts.abilities.remove({ValuesAsQuery, MixedSetOperators, IntersectAll, QuantifiedComparison, TupleInSubquery});
+  facts.abilities.remove({ComputedLimits, UpdateWithoutWhere});
+  facts.abilities.remove({TupleComparison});  // "Data types": structs have `=`, but no `<`.
+  facts.time_format = {
+      "%Y=%Y %Y=%E4Y %y=%y %m=%m %d=%d %H=%H %I=%I %M=%M %S.%f=%E6S %S.%g=%E3S %S=%S %p=%p %B=%B %b=%b %A=%A %a=%a "
+      "%j=%j "
+      "%V=%V %G=%G %u=%u %w=%w %W=%W %U=%U %Y-%m-%d=%F %H:%M:%S=%T %H:%M=%R"};
+  facts.like = LikeStyle::BackslashOnly;
+  facts.float_literals = facts.strict_comparisons = true;
+  facts.nulls_clause = NullsClause::OutsideAggregates;
+  facts.null_keeping_aggregate = "ARRAY_AGG";
+  facts.unnest = UnnestForm::ValueAlias;
+  facts.recursion = Recursion::Plain;  // "Query syntax", under "CTE rules and constraints".
+  facts.clauses_need_from = facts.commas_are_joins = true;
+  return facts;
 }
 
 }  // namespace sqlrewrite::detail::bigquery

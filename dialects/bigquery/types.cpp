@@ -1,4 +1,3 @@
-#include "engines.hpp"
 #include "types/rows.hpp"
 
 namespace sqlrewrite::detail::bigquery {
@@ -59,23 +58,19 @@ Altering altering() {
   engine.make_struct = "STRUCT(@fields)";
   engine.map_elements = "ARRAY(SELECT @body FROM UNNEST(@value) AS @item WITH OFFSET AS place ORDER BY place)";
   engine.casts_arrays = false;
-  engine.update_needs_where = engine.sets_default = true;
-  engine.collation_is_string = true;
+  engine.sets_default = engine.collation_is_string = true;
   engine.retypes = retypes;
   // "Modifying table schemas": DDL neither adds nor drops a nested field.
-  engine.retypes_fields = engine.rebuilds_by_replacing = true;
-  engine.partition_by = "PARTITION BY {}";
-  engine.cluster_by = "CLUSTER BY {}";
-  engine.keys_in_parentheses = false;
+  engine.retypes_fields = true;
+  engine.rebuilding = Rebuilding::Replace;
+  engine.keys = {.partition_by = "PARTITION BY {}", .cluster_by = "CLUSTER BY {}"};
   return engine;
 }
 
 }  // namespace
 
-const TypeSystem& types() {
-  static const TypeSystem facts{
-      .types = rows, .cast_spellings = cast_spellings, .arrays_of_arrays = false, .altering = altering()};
-  return facts;
+TypeSystem types() {
+  return {.types = rows, .cast_spellings = cast_spellings, .arrays_of_arrays = false, .altering = altering()};
 }
 
 }  // namespace sqlrewrite::detail::bigquery

@@ -1,5 +1,4 @@
 #include "facts/typing.hpp"
-#include "engines.hpp"
 
 namespace sqlrewrite::detail::bigquery {
 namespace {
@@ -107,23 +106,21 @@ constexpr Signature table_signatures[]{
 
 }  // namespace
 
-const Typing& typing() {
-  static const Typing facts = [] {
-    Typing rules;
-    rules.functions.define(signatures);
-    rules.table_functions.define(table_signatures);
-    rules.aggregates = "approx_quantiles approx_top_* array_concat_agg countif logical_and logical_or st_union_agg";
-    rules.function_qualifiers = "safe";
-    rules.pseudo_columns = "_partition* _table_suffix _file_name _change_* nfc nfkc nfd nfkd";
-    rules.bare_date_parts = true;
-    rules.scoping = {.aliases = {.group_by = AliasRank::First,
-                                 .having = AliasRank::First,
-                                 .qualify = AliasRank::First,
-                                 .order_by = AliasRank::First},
-                     .paths_start_at_tables = true};
-    return rules;
-  }();
-  return facts;
+Typing typing() {
+  Typing rules;
+  rules.functions.define(signatures);
+  rules.table_functions.define(table_signatures);
+  rules.aggregates = "approx_quantiles approx_top_* array_concat_agg countif logical_and logical_or st_union_agg";
+  rules.function_qualifiers = "safe";
+  rules.bare_date_parts = true;
+  rules.scoping = {.aliases = {.group_by = AliasRank::First,
+                               .having = AliasRank::First,
+                               .qualify = AliasRank::First,
+                               .order_by = AliasRank::First},
+                   .paths_start_at_tables = true};
+  rules.scoping.pseudo_columns = "_partition* _table_suffix _file_name _change_* nfc nfkc nfd nfkd";
+  rules.scoping.alias_names_element = rules.scoping.rows_hide_columns = true;
+  return rules;
 }
 
 }  // namespace sqlrewrite::detail::bigquery

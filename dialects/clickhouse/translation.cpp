@@ -1,5 +1,3 @@
-#include "facts/translation.hpp"
-#include "engines.hpp"
 #include "function_tables.hpp"
 
 namespace sqlrewrite::detail::clickhouse {
@@ -190,52 +188,33 @@ add_day(CAST(@x AS DATE), -days_since_sunday(@x)) <-- toStartOfWeek(@x)
 part_year(@x) * 10000 + part_month(@x) * 100 + part_day(@x) <-- toYYYYMMDD(@x)
 )sql";
 
-const FunctionMap& functions() {
-  static const FunctionMap map({own_functions, signed_substring_functions, remainder_operator, standard_functions});
-  return map;
-}
-
 }  // namespace
 
-const Translation& translation() {
-  static const Translation built = [] {
-    using enum Ability;
-    Translation facts;
-    facts.functions = functions;
-    facts.abilities.add(
-        {Qualify, DistinctOn, SemiJoin, WithBeforeInsert, StarExcept, StarReplace, GroupByAll, OrderByAll});
-    facts.abilities.add({LimitWithTies});
-    facts.abilities.remove(
-        {NaturalJoin, Lateral, TruthTests, UnnamedDerivedTables, DerivedColumnLists, TableColumnLists});
-    facts.abilities.remove(
-        {CteColumnLists, ValuesInFrom, ValuesAsQuery, IgnoreNulls, SafeCast, Merge, QuantifiedComparison});
-    facts.time_format = {
-        "%Y=%Y %y=%y %m=%m %d=%d %H=%H %I=%I %M=%i %S=%S %S=%s %f=%f %p=%p %B=%M %b=%b %A=%W %a=%a %j=%j %V=%V %G=%G "
-        "%u=%u "
-        "%w=%w %Y-%m-%d=%F %H:%M:%S=%T %H:%M=%R"};
-    facts.abilities.add({SelectGenerator});
-    facts.unnest = UnnestForm::ArrayJoin;
-    facts.abilities.remove({DeleteAliases});
-    facts.update = UpdateForm::OneTable;
-    facts.null_sort = NullSort::Last;
-    facts.null_padding_query = "SELECT 1 SETTINGS join_use_nulls = 1";
-    facts.casts_round = false;
-    facts.float_literals = true;
-    facts.booleans_are_numbers = true;
-    facts.sets_drop_nulls = true;
-    facts.hints = "FORMAT";
-    facts.like_backslash = true;
-    facts.like_has_escape = false;
-    facts.abilities.add({ILike});
-    facts.abilities.add({AggregateFilter});
-    facts.case_matches_null = facts.subqueries_lose_counts = facts.commas_are_joins = true;
-    facts.abilities.add({DistinctWindows});
-    // It puts rows with a NULL key into the frames of others.
-    facts.abilities.remove({RangeOffsets});
-    facts.abilities.remove({Catalogs});
-    return facts;
-  }();
-  return built;
+Translation translation() {
+  using enum Ability;
+  Translation facts;
+  facts.functions = function_map<own_functions, signed_substring_functions, remainder_operator>;
+  facts.abilities.add({Qualify, DistinctOn, SemiJoin, WithBeforeInsert, StarExcept, StarReplace, GroupByAll});
+  facts.abilities.add({OrderByAll, LimitWithTies, SelectGenerator, ILike, AggregateFilter, DistinctWindows});
+  facts.abilities.remove({NaturalJoin, Lateral, TruthTests, UnnamedDerivedTables, DerivedColumnLists});
+  facts.abilities.remove({TableColumnLists, CteColumnLists, ValuesInFrom, ValuesAsQuery, IgnoreNulls, SafeCast});
+  facts.abilities.remove({QuantifiedComparison, DeleteAliases, Catalogs});
+  facts.abilities.remove({RangeOffsets});  // It puts rows with a NULL key into the frames of others.
+  facts.time_format = {
+      "%Y=%Y %y=%y %m=%m %d=%d %H=%H %I=%I %M=%i %S=%S %S=%s %f=%f %p=%p %B=%M %b=%b %A=%W %a=%a %j=%j %V=%V %G=%G "
+      "%u=%u "
+      "%w=%w %Y-%m-%d=%F %H:%M:%S=%T %H:%M=%R"};
+  facts.like = LikeStyle::BackslashOnly;
+  facts.casts_round = false;
+  facts.float_literals = facts.booleans_are_numbers = true;
+  facts.null_sort = NullSort::Last;
+  facts.set_nulls = SetNulls::Dropped;
+  facts.null_padding_query = "SELECT 1 SETTINGS join_use_nulls = 1";
+  facts.case_matches_null = facts.subqueries_lose_counts = facts.commas_are_joins = true;
+  facts.unnest = UnnestForm::ArrayJoin;
+  facts.update = UpdateForm::OneTable;
+  facts.merge = MergeSupport::None;
+  return facts;
 }
 
 }  // namespace sqlrewrite::detail::clickhouse

@@ -1,4 +1,3 @@
-#include "engines.hpp"
 #include "types/rows.hpp"
 
 namespace sqlrewrite::detail::clickhouse {
@@ -80,18 +79,16 @@ Altering altering() {
   engine.map_elements = "arrayMap(@item -> @body, @value)";
   engine.retypes = engine.rewrites = always;
   engine.copies_columns = false;
-  engine.rebuilds_like = true;
+  engine.rebuilding = Rebuilding::CopyDefinition;
   engine.exact_limit = "toDecimal256(@value, @scale)";
-  engine.adds_default = engine.adds_fields = engine.drops_fields = true;
+  engine.adding = Adding::Default;
+  engine.field_changes = FieldChanges::RestatingType;
   engine.retypes_fields = engine.retypes_elements = true;
   return engine;
 }
 
 }  // namespace
 
-const TypeSystem& types() {
-  static const TypeSystem facts{.types = rows, .explicit_nulls = true, .zone_argument = true, .altering = altering()};
-  return facts;
-}
+TypeSystem types() { return {.types = rows, .explicit_nulls = true, .zone_argument = true, .altering = altering()}; }
 
 }  // namespace sqlrewrite::detail::clickhouse

@@ -1,5 +1,4 @@
 #include "facts/typing.hpp"
-#include "engines.hpp"
 
 namespace sqlrewrite::detail::clickhouse {
 namespace {
@@ -48,28 +47,25 @@ constexpr Signature table_signatures[]{
 
 }  // namespace
 
-const Typing& typing() {
-  static const Typing facts = [] {
-    Typing rules;
-    rules.functions.define(signatures);
-    rules.table_functions.define(table_signatures);
-    rules.aggregates =
-        "any* approx_top_* argand* argmax* argmin* array_concat_agg avgif avgornull avgweighted corr* countdistinct "
-        "countif covar* deltasum* entropy first_value group* histogram kurt* last_value maxif maxmap maxornull median* "
-        "minif minmap minornull quantile* retention sequence* skew* std* sum* topk* uniq* varpop* varsamp* "
-        "windowfunnel";
-    rules.generators = "untuple";
-    rules.column_matcher = "columns";
-    rules.pseudo_columns = "_* inf nan";
-    rules.bare_date_parts = true;
-    rules.types_state_nullability = true;
-    constexpr AliasRank first = AliasRank::First;
-    rules.scoping = {.aliases = {first, first, first, first, first, first},
-                     .later_ctes = LaterCtes::Always,
-                     .table_readers = "cluster* loop merge remote*"};
-    return rules;
-  }();
-  return facts;
+Typing typing() {
+  Typing rules;
+  rules.functions.define(signatures);
+  rules.table_functions.define(table_signatures);
+  rules.aggregates =
+      "any* approx_top_* argand* argmax* argmin* array_concat_agg avgif avgornull avgweighted corr* countdistinct "
+      "countif covar* deltasum* entropy first_value group* histogram kurt* last_value maxif maxmap maxornull median* "
+      "minif minmap minornull quantile* retention sequence* skew* std* sum* topk* uniq* varpop* varsamp* "
+      "windowfunnel";
+  rules.generators = "untuple";
+  rules.column_matcher = "columns";
+  rules.bare_date_parts = true;
+  constexpr AliasRank first = AliasRank::First;
+  rules.scoping = {.aliases = {first, first, first, first, first, first},
+                   .later_ctes = LaterCtes::Always,
+                   .table_readers = "cluster* loop merge remote*"};
+  rules.scoping.pseudo_columns = "_* inf nan";
+  rules.scoping.loose_names = true;
+  return rules;
 }
 
 }  // namespace sqlrewrite::detail::clickhouse

@@ -8,13 +8,10 @@ const Loading& loading() {
     Loading engine = spark::loading();
     // Tables are Delta, where each statement is atomic: "MERGE INTO" and "INSERT" in the SQL language reference.
     engine.create_or_replace_table = true;
-    engine.merge = true;
     engine.rebuilds_by_default = false;
     engine.replacement = Replacement::Overwrite;
     // "CREATE VIEW": OR REPLACE drops the view, and its grants with it.
     engine.alter_view = "ALTER VIEW {} AS {}";
-    engine.partition_clause = "PARTITIONED BY ( {} )";
-    engine.cluster_clause = "CLUSTER BY ( {} )";
     return engine;
   }();
   return facts;

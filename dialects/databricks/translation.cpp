@@ -1,17 +1,13 @@
-#include "facts/translation.hpp"
-#include "engines.hpp"
+#include "function_tables.hpp"
 
 namespace sqlrewrite::detail::databricks {
 
-const Translation& translation() {
-  static const Translation built = [] {
-    using enum Ability;
-    Translation facts = spark::translation();
-    facts.abilities.add({Qualify});
-    facts.paths_give_text = true;
-    return facts;
-  }();
-  return built;
+Translation translation() {
+  Translation facts = spark::translation();
+  facts.abilities.add({Ability::Qualify});
+  facts.paths_give_text = true;
+  facts.merge = MergeSupport::Full;
+  return facts;
 }
 
 }  // namespace sqlrewrite::detail::databricks

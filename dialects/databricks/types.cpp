@@ -1,4 +1,3 @@
-#include "engines.hpp"
 #include "types/rows.hpp"
 
 namespace sqlrewrite::detail::databricks {
@@ -20,12 +19,14 @@ bool retypes(const DataType& from, const DataType& to) {
 }
 
 // "TIMESTAMP_NTZ type" and "Variant type support": only CREATE TABLE turns these on by itself.
-std::string_view enable_type(TypeKind kind) {
+Shape enable_type(TypeKind kind) {
   if (kind == Timestamp) return "SET TBLPROPERTIES ('delta.feature.timestampNtz' = 'supported')";
   return kind == Variant ? "SET TBLPROPERTIES ('delta.feature.variantType-preview' = 'supported')" : "";
 }
 
-TypeSystem delta_tables() {
+}  // namespace
+
+TypeSystem types() {
   TypeSystem system = spark::types();
   Altering& engine = system.altering;
   engine.retypes = retypes;
@@ -33,21 +34,14 @@ TypeSystem delta_tables() {
   // https://docs.databricks.com/delta/column-mapping.html
   engine.enable_drop = "SET TBLPROPERTIES ('delta.columnMapping.mode' = 'name')";
   engine.enable_type = enable_type;
-  engine.drops_columns = engine.renames_columns = engine.copies_columns = engine.sets_not_null = true;
-  engine.adds_fields = engine.drops_fields = engine.retypes_fields = engine.retypes_elements = true;
-  engine.alters_by_path = engine.sets_default = true;
+  engine.renaming = Renaming::Rename;
+  engine.drops_columns = engine.copies_columns = engine.sets_not_null = engine.sets_default = true;
+  engine.field_changes = FieldChanges::ByPath;
+  engine.retypes_fields = engine.retypes_elements = true;
   engine.adds_generated = false;
-  engine.cluster_change = KeyedChange::DropKey;
-  engine.cluster_by = "CLUSTER BY {}";
-  engine.drop_clustering = "CLUSTER BY NONE";
+  engine.keys = {"PARTITIONED BY ( {} )", "CLUSTER BY ( {} )", "CLUSTER BY NONE"};
+  engine.keys.cluster_change = KeyedChange::DropKey;
   return system;
-}
-
-}  // namespace
-
-const TypeSystem& types() {
-  static const TypeSystem facts = delta_tables();
-  return facts;
 }
 
 }  // namespace sqlrewrite::detail::databricks

@@ -16,9 +16,7 @@ const Loading& loading() {
     engine.locks_by_creating = true;
     engine.staging = Staging::Temporary;
     engine.temporary_views = true;
-    engine.max_name_length = 255;
     engine.create_or_replace_table = true;
-    engine.merge = true;
     engine.row_changes = RowChanges::UpdateAndInsert;
     engine.replacement = Replacement::Refill;
     engine.guard = "SELECT ERROR(CASE WHEN COUNT(*) > 0 THEN @message END) FROM (@offenders) AS offenders";

@@ -1,5 +1,3 @@
-#include "facts/translation.hpp"
-#include "engines.hpp"
 #include "function_tables.hpp"
 
 namespace sqlrewrite::detail::duckdb {
@@ -129,34 +127,23 @@ iso_year(@x) <-- EXTRACT(ISOYEAR FROM @x)
 iso_year(@x) * 100 + iso_week(@x) <-- YEARWEEK(@x)
 )sql";
 
-const FunctionMap& functions() {
-  static const FunctionMap map({own_functions, day_arithmetic_functions, bit_operator_functions,
-                                signed_substring_functions, remainder_operator, standard_functions});
-  return map;
-}
-
 }  // namespace
 
-const Translation& translation() {
-  static const Translation built = [] {
-    using enum Ability;
-    Translation facts;
-    facts.functions = functions;
-    facts.abilities.add({Qualify, DistinctOn, SemiJoin, WithBeforeInsert, PartialColumnLists, StarExcept, StarReplace});
-    facts.abilities.add({StarRename, UnionByName, GroupByAll, OrderByAll, AggregateFilter});
-    facts.abilities.add({AggregateOrder, GroupsFrames, DeleteUsing, Structs});
-    facts.time_format = strftime_format;
-    facts.part_names = "m=minute w=week y=year";
-    facts.abilities.add({SelectGenerator});
-    facts.unnest = UnnestForm::ColumnList;
-    facts.null_sort = NullSort::Last;
-    facts.date_arithmetic_widens = true;
-    facts.abilities.add({ILike});
-    facts.tuples_are_structs = facts.tuple_sets_spread_nulls = true;
-    facts.abilities.add({DistinctWindows});
-    return facts;
-  }();
-  return built;
+Translation translation() {
+  using enum Ability;
+  Translation facts;
+  facts.functions = function_map<own_functions, day_arithmetic_functions, bit_operator_functions,
+                                 signed_substring_functions, remainder_operator>;
+  facts.abilities.add({Qualify, DistinctOn, SemiJoin, WithBeforeInsert, PartialColumnLists, StarExcept, StarReplace});
+  facts.abilities.add({StarRename, UnionByName, GroupByAll, OrderByAll, AggregateFilter, AggregateOrder, GroupsFrames});
+  facts.abilities.add({DeleteUsing, Structs, SelectGenerator, ILike, DistinctWindows});
+  facts.time_format = strftime_format;
+  facts.part_names = "m=minute w=week y=year";
+  facts.date_arithmetic_widens = true;
+  facts.null_sort = NullSort::Last;
+  facts.tuple_nulls = TupleNulls::MatchAndSpread;
+  facts.unnest = UnnestForm::ColumnList;
+  return facts;
 }
 
 }  // namespace sqlrewrite::detail::duckdb

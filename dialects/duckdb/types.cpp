@@ -1,4 +1,3 @@
-#include "engines.hpp"
 #include "types/rows.hpp"
 
 namespace sqlrewrite::detail::duckdb {
@@ -77,10 +76,12 @@ Altering altering() {
   engine.in_utc = {"SET VARIABLE sql_rewrite_zone = current_setting('TimeZone'); SET TimeZone = 'UTC'",
                    "SET TimeZone = getvariable('sql_rewrite_zone')"};
   engine.retypes = engine.rewrites = always;
-  engine.takes_using = engine.adds_default = engine.sets_not_null = true;
-  engine.adds_fields = engine.drops_fields = engine.retypes_fields = engine.retypes_elements = true;
+  engine.retyping = Retyping::WithUsing;
+  engine.adding = Adding::Default;
+  engine.field_changes = FieldChanges::RestatingType;
+  engine.sets_not_null = engine.retypes_fields = engine.retypes_elements = true;
   engine.adds_generated = false;
-  engine.indexes_block_drop = engine.indexes_force_rebuild = true;
+  engine.indexes_block = Blocking::AnyChange;
   // 1.5 cannot write such an ALTER to a file's log: "Cannot serialize non-constant type parameter".
   engine.nested_enums_force_rebuild = true;
   return engine;
@@ -88,9 +89,6 @@ Altering altering() {
 
 }  // namespace
 
-const TypeSystem& types() {
-  static const TypeSystem facts{.types = rows, .altering = altering()};
-  return facts;
-}
+TypeSystem types() { return {.types = rows, .altering = altering()}; }
 
 }  // namespace sqlrewrite::detail::duckdb

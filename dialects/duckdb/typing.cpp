@@ -1,5 +1,4 @@
 #include "facts/typing.hpp"
-#include "engines.hpp"
 
 namespace sqlrewrite::detail::duckdb {
 namespace {
@@ -213,33 +212,29 @@ constexpr Signature table_signatures[]{
 
 }  // namespace
 
-const Typing& typing() {
-  static const Typing facts = [] {
-    Typing rules;
-    rules.functions.define(signatures);
-    rules.table_functions.define(table_signatures);
-    rules.aggregates =
-        "approx_quantile approx_top_k arbitrary arg_max* arg_min* argmax argmin bitstring_agg count_star countif "
-        "entropy favg first fsum geomean group_concat histogram* json_group_* kahan_sum kurtosis* last list mad mean "
-        "product quantile* reservoir_quantile sem skewness sum_no_overflow sumkahan wavg weighted_avg";
-    rules.function_qualifiers = "main system";
-    rules.generators = "unnest unlist";
-    rules.column_matcher = "columns";
-    rules.pseudo_columns = "rowid filename file_row_number";
-    rules.using_column = UsingColumn::InPlace;
-    rules.folds_negation = true;
-    rules.else_comes_first = true;
-    rules.set_operations_fix_literals = true;
-    rules.numbers_duplicate_names = true;
-    rules.pivot_names = PivotNames::Value;
-    rules.scoping = {.aliases = {.select = AliasRank::BehindColumns, .where = AliasRank::BehindColumns},
-                     .later_ctes = LaterCtes::Never,
-                     .lateral_word = LateralWord::Implied,
-                     .first_values_column = "col0",
-                     .table_readers = "histogram* query query_table"};
-    return rules;
-  }();
-  return facts;
+Typing typing() {
+  Typing rules;
+  rules.functions.define(signatures);
+  rules.table_functions.define(table_signatures);
+  rules.aggregates =
+      "approx_quantile approx_top_k arbitrary arg_max* arg_min* argmax argmin bitstring_agg count_star countif "
+      "entropy favg first fsum geomean group_concat histogram* json_group_* kahan_sum kurtosis* last list mad mean "
+      "product quantile* reservoir_quantile sem skewness sum_no_overflow sumkahan wavg weighted_avg";
+  rules.function_qualifiers = "main system";
+  rules.generators = "unnest unlist";
+  rules.column_matcher = "columns";
+  rules.literals = LiteralTyping::UntilSetOperation;
+  rules.else_comes_first = true;
+  rules.pivot_names = PivotNames::Value;
+  rules.scoping = {.aliases = {.select = AliasRank::BehindColumns, .where = AliasRank::BehindColumns},
+                   .later_ctes = LaterCtes::Never,
+                   .lateral_word = LateralWord::Implied,
+                   .first_values_column = "col0",
+                   .table_readers = "histogram* query query_table"};
+  rules.scoping.pseudo_columns = "rowid filename file_row_number";
+  rules.scoping.using_column = UsingColumn::InPlace;
+  rules.scoping.numbers_duplicate_names = true;
+  return rules;
 }
 
 }  // namespace sqlrewrite::detail::duckdb

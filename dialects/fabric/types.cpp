@@ -1,4 +1,3 @@
-#include "engines.hpp"
 #include "types/rows.hpp"
 
 namespace sqlrewrite::detail::fabric {
@@ -37,15 +36,13 @@ Altering altering() {
   // altered.
   Altering engine = tsql::types().altering;
   engine.retypes = nullptr;
-  engine.restates_column = engine.adds_default = engine.adds_not_null = false;
+  engine.retyping = Retyping::TypeOnly;
+  engine.adding = Adding::TypeOnly;
   return engine;
 }
 
 }  // namespace
 
-const TypeSystem& types() {
-  static const TypeSystem facts{.types = rows, .cast_targets = tsql::types().cast_targets, .altering = altering()};
-  return facts;
-}
+TypeSystem types() { return {.types = rows, .cast_targets = tsql::types().cast_targets, .altering = altering()}; }
 
 }  // namespace sqlrewrite::detail::fabric

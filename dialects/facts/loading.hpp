@@ -82,11 +82,6 @@ struct Loading {
   std::string_view tuning;
   /// Each scan and copy costs whole rows, so a load takes extra steps to save one. Needs temporary views.
   bool saves_scans = false;
-  /// The longest name in bytes.
-  std::size_t max_name_length = 128;
-  /// A longer one is cut short in silence.
-  bool cuts_long_names = false;
-
   /// Shape: runs the second `{}` unless the table named by the first exists. Empty where there is IF NOT EXISTS.
   std::string_view unless_exists;
   /// `SELECT ... INTO t` stands for CREATE TABLE AS.
@@ -105,7 +100,6 @@ struct Loading {
   std::string_view swap_followers;
   bool create_or_replace_table = false;
   bool insert_overwrite = false;
-  bool merge = false;
 
   RowChanges row_changes = RowChanges::None;
   /// Only some table formats take `row_changes`, so a history is rebuilt unless the user asks.
@@ -148,7 +142,7 @@ struct Loading {
   std::string_view snapshot_clock;
   /// That clock has a zone, and so have the columns that hold its times.
   bool snapshot_clock_is_zoned = false;
-  /// Template: `@value` as text that sorts by time, where the engine keeps times as text. Otherwise they are cast.
+  /// Template: `@value` as text that sorts by time, for an engine with `TypeSystem::times_as_text`.
   std::string_view time_as_text;
   /// Templates that convert `@value` between zoned and zoneless times in UTC, whatever the session's zone.
   std::string_view zoned_to_utc;
@@ -191,10 +185,7 @@ struct Loading {
   std::string_view rename_two;
   /// A string literal can be compared with a date or a time.
   bool compares_text_with_time = true;
-  /// Shapes: the clauses of CREATE TABLE for a list `{}` of expressions.
-  std::string_view partition_clause;
-  std::string_view cluster_clause;
-  /// CREATE TABLE AS takes `cluster_clause` only with a list of its columns.
+  /// CREATE TABLE AS takes a clustering key only with a list of its columns.
   bool clusters_listed_columns = false;
   /// In a partition key, `day(x)` and the like are Iceberg's transforms, not functions.
   bool partition_transforms = false;

@@ -2,11 +2,12 @@
 #pragma once
 
 #include <sqlrewrite/extend.hpp>
-#include <sqlrewrite/nodes/expression.hpp>
 
 #include <memory>
 #include <mutex>
 #include <vector>
+
+#include "facts/enum_set.hpp"
 
 namespace sqlrewrite::detail {
 
@@ -75,21 +76,7 @@ enum class Feature : std::uint8_t {
   GroupQuantifiers,      ///< `GROUP BY DISTINCT ROLLUP (a), ROLLUP (b)`
   AliasedValues,         ///< `VALUES (1) AS t (a)` is a query.
   MoneyLiterals,         ///< `$1.50`
-};
-
-class Features {
- public:
-  constexpr bool has(Feature feature) const { return (bits_ & bit(feature)) != 0; }
-  constexpr void add(std::initializer_list<Feature> features) {
-    for (const Feature feature : features) bits_ |= bit(feature);
-  }
-  constexpr void remove(std::initializer_list<Feature> features) {
-    for (const Feature feature : features) bits_ &= ~bit(feature);
-  }
-
- private:
-  static constexpr std::uint64_t bit(Feature feature) { return std::uint64_t{1} << static_cast<unsigned>(feature); }
-  std::uint64_t bits_ = 0;
+  Count,
 };
 
 /// Upper-case words, added and removed as literals with spaces between them.
@@ -123,7 +110,8 @@ struct DatePartArgument {
   std::uint8_t fewest_arguments = 0;
 };
 
-enum class LimitForm : std::uint8_t { LimitOffset, OffsetLimit, OffsetFetch };
+/// With `Top` there is no LIMIT: OFFSET and FETCH stand only after ORDER BY, and a subquery's ORDER BY needs a limit.
+enum class LimitForm : std::uint8_t { LimitOffset, OffsetLimit, Top };
 enum class RetypeForm : std::uint8_t {
   Type,         ///< `ALTER COLUMN c TYPE T`
   SetDataType,  ///< `ALTER COLUMN c SET DATA TYPE T`
@@ -142,11 +130,16 @@ struct SyntaxCache {
 };
 
 struct Syntax {
-  Features features;
+  EnumSet<Feature> features;
   /// The characters that open a quoted name; the first is printed. Where `"` is not among them, it opens a string.
   std::string_view name_quotes = "\"";
   /// Where ALTER, DROP and a CREATE with no query quote names otherwise.
   char ddl_name_quote = 0;
+  /// The longest name in bytes, and whether a longer one is cut short in silence.
+  std::size_t max_name_length = 128;
+  bool cuts_long_names = false;
+  /// The engine's own tables start with this.
+  std::string_view system_table_prefix;
   /// The letters that mean something after a backslash. `x` is a byte and `X` a code point in hex; `o` and `O` in
   /// octal.
   std::string_view escape_letters = "bfnrtxuUo";
@@ -185,7 +178,6 @@ struct Syntax {
   std::string_view no_limit;
   RetypeForm retype_form = RetypeForm::Type;
   std::string_view add_column = "ADD COLUMN ";  ///< Or with a parenthesis: `ADD COLUMNS (`.
-  std::string_view temporary = "TEMPORARY";
   std::string_view replace_view = "OR REPLACE";
   std::string_view insert_overwrite = " OVERWRITE TABLE ";
   std::string_view delete_using = "USING";
@@ -201,7 +193,7 @@ struct Syntax {
   /// Adds operators, replacing any with the same spelling. `spellings` has spaces between them.
   void set_operator(std::string_view spellings, BinaryOp op, Precedence precedence);
   void remove_operators(std::string_view spellings);
-  void add(Slot slot, std::initializer_list<std::string_view> texts);
+  void add(Slot slot, std::initializer_list<std::string_view> texts, ClauseEffect effect = ClauseEffect::Unknown);
 };
 
 }  // namespace sqlrewrite::detail

@@ -1,14 +1,13 @@
 // What an engine's queries can say, and what its functions mean.
 #pragma once
 
-#include <bitset>
-#include <cstdint>
 #include <deque>
-#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
+
+#include "facts/enum_set.hpp"
 
 namespace sqlrewrite::detail {
 
@@ -25,12 +24,10 @@ enum class Ability : std::uint8_t {
   Lateral,
   Apply,                  ///< `CROSS APPLY`
   NullSafeEquality,       ///< In either spelling.
-  NullsOrder,             ///< `NULLS FIRST`
   Booleans,               ///< A condition is a value, and a value is a condition.
   TruthTests,             ///< `IS TRUE`
   NestedWith,             ///< WITH in a subquery.
   WithBeforeInsert,       ///< `WITH ... INSERT`
-  WithAfterInsert,        ///< `INSERT ... WITH`
   UnnamedDerivedTables,   ///< `FROM (SELECT 1)`
   UnnamedDerivedColumns,  ///< `FROM (SELECT 1) AS t`
   DerivedColumnLists,     ///< `FROM (SELECT 1) AS t (a)`
@@ -66,34 +63,19 @@ enum class Ability : std::uint8_t {
   TupleComparison,        ///< `(a, b) = (1, 2)`, and IN with a list of tuples.
   TupleInSubquery,
   SafeCast,
-  Limit,  ///< Else TOP, and OFFSET only after ORDER BY.
   LimitWithTies,
   ComputedLimits,  ///< `LIMIT 1 + 1`
   LimitInSubqueryOfIn,
-  OrderInSubquery,  ///< With no limit.
   DeleteUsing,
-  DeleteAliases,  ///< `DELETE FROM t AS a`
-  Merge,
-  Recursion,
+  DeleteAliases,         ///< `DELETE FROM t AS a`
   ComputedGroupingKeys,  ///< `ROLLUP (a + 1)`
   LiteralDefaults,       ///< For a column of any type.
+  UpdateWithoutWhere,
+  RepeatedGroupKeys,  ///< `GROUP BY a + 1 ORDER BY a + 1 IS NULL`
   Structs,
   ILike,
   SelectGenerator,  ///< `SELECT UNNEST(a)`
-};
-
-class Abilities {
- public:
-  bool has(Ability ability) const { return bits_[static_cast<std::size_t>(ability)]; }
-  void add(std::initializer_list<Ability> abilities) {
-    for (const Ability ability : abilities) bits_.set(static_cast<std::size_t>(ability));
-  }
-  void remove(std::initializer_list<Ability> abilities) {
-    for (const Ability ability : abilities) bits_.reset(static_cast<std::size_t>(ability));
-  }
-
- private:
-  std::bitset<128> bits_;
+  Count,
 };
 
 /// One way to say something: where `pattern` matches, it becomes `result`.
@@ -119,6 +101,9 @@ class FunctionMap {
   /// From a meaning to the engine's SQL.
   const std::vector<FunctionRule>& writes(std::string_view meaning) const;
 
+  /// The word after the `:` that the meaning is listed or written under; empty if there is none.
+  std::string_view type_of(std::string_view meaning) const;
+
   using Index = std::unordered_map<std::string_view, std::vector<FunctionRule>>;
   const Index& all_reads() const { return reads_; }
   const Index& all_writes() const { return writes_; }
@@ -133,6 +118,8 @@ class FunctionMap {
   Index reads_;
   Index writes_;
   std::unordered_map<std::string_view, std::string_view> synonyms_;
+  std::unordered_map<std::string_view, std::string_view> types_;
+  std::string_view current_type_;
 };
 
 /// How a pattern for dates and times is written.
@@ -147,9 +134,10 @@ enum class NullSort : std::uint8_t { Smallest, Largest, Last };
 
 /// The frame of an aggregate whose window has ORDER BY and states none.
 enum class DefaultFrame : std::uint8_t {
-  Range,  ///< Up to the last row that ties with the current one.
-  Rows,   ///< Up to the current row.
-  None,   ///< It must be stated, and only in ROWS.
+  Range,                  ///< Up to the last row that ties with the current one.
+  Rows,                   ///< Up to the current row.
+  None,                   ///< It must be stated, and only in ROWS.
+  RangeOrWholeForValues,  ///< As `Range`, but FIRST_VALUE, LAST_VALUE and NTH_VALUE see the whole partition.
 };
 
 enum class RegexFlavor : std::uint8_t {
@@ -177,14 +165,45 @@ enum class UpdateForm : std::uint8_t {
   OneTable,
 };
 
+/// `Limited`: only for some table formats or in some forms, so a load does without it.
+enum class MergeSupport : std::uint8_t { None, Limited, Full };
+
+/// `Plain`: only at the head of a statement, with no other WITH inside, and only by UNION ALL.
+enum class Recursion : std::uint8_t { None, Plain, Full };
+
+/// Where NULLS FIRST may stand. `OutsideAggregates` also leaves out a window with a RANGE frame.
+enum class NullsClause : std::uint8_t { Nowhere, OutsideAggregates, Anywhere };
+
+enum class LikeStyle : std::uint8_t {
+  Standard,
+  Backslash,      ///< With no ESCAPE, a backslash escapes.
+  BackslashOnly,  ///< The same, and there is no ESCAPE.
+  Classes,        ///< `[a-z]` is a class.
+  IgnoresCase,    ///< Whatever the collation, and GLOB is the exact match.
+};
+
+enum class TupleNulls : std::uint8_t {
+  Standard,
+  Match,           ///< `(1, NULL) = (1, NULL)` is true.
+  MatchAndSpread,  ///< The same, and `(1, 2) IN (SELECT 3, NULL)` is unknown, though the first fields differ.
+};
+
+enum class SetNulls : std::uint8_t {
+  Standard,
+  DroppedInSubqueries,  ///< Outside a WHERE, `x IN (SELECT ...)` is never unknown.
+  Dropped,              ///< `1 IN (2, NULL)` is false, and not unknown.
+};
+
 struct Translation {
   /// Starts as what standard SQL and most engines have.
   Translation();
 
-  Abilities abilities;
+  EnumSet<Ability> abilities;
   bool has(Ability ability) const { return abilities.has(ability); }
 
-  /// Built on first use. Between dialects that share one map, functions and operators are left as they are.
+  // Functions and their notations.
+
+  /// Between dialects that share one map, functions and operators are left as they are.
   const FunctionMap& (*functions)() = nullptr;
   TimeFormat time_format;
   /// For an engine with two families of such functions.
@@ -194,20 +213,11 @@ struct Translation {
   RegexFlavor regex = RegexFlavor::Re2;
   /// What stands before a group's number in a replacement.
   char regex_group_mark = '\\';
-  /// An aggregate that keeps NULLs, so that a CASE around its argument cannot stand for FILTER.
-  std::string_view null_keeping_aggregate;
-  UnnestForm unnest = UnnestForm::None;
-  UpdateForm update = UpdateForm::From;
-  NullSort null_sort = NullSort::Smallest;
-  DefaultFrame default_frame = DefaultFrame::Range;
-  bool windows_need_partition = false;
-  /// The first words of the clauses of a query or table that change no rows, and words that make one matter after all.
-  std::string_view hints;
-  std::string_view binding_hints;
-  /// Where an outer join pads with zeros and empty texts: a query with the clause under which it pads with NULL.
-  std::string_view null_padding_query;
-  /// The catalog keeps this many bytes of a name, and drops the rest silently. 0: it does not.
-  std::uint8_t name_cut_at = 0;
+  LikeStyle like = LikeStyle::Standard;
+  /// `doc:key` gives the value's text, not its JSON.
+  bool paths_give_text = false;
+
+  // Values and conversions.
 
   /// `CAST(1.5 AS INT)` is 2.
   bool casts_round = true;
@@ -217,57 +227,50 @@ struct Translation {
   bool texts_need_national_mark = false;
   /// `0.1` is a float.
   bool float_literals = false;
-  /// Dates and timestamps are texts, and compare as such.
-  bool times_are_text = false;
   /// A text compares with a date or a number only after a cast.
   bool strict_comparisons = false;
   /// `WHERE 1` and `(a > b) + 1` work.
   bool booleans_are_numbers = false;
   /// A date plus an interval of days is a timestamp.
   bool date_arithmetic_widens = false;
-  /// In `UNNEST(a) AS x`, `x` is the element.
-  bool alias_names_element = false;
-  /// WITH RECURSIVE stands only at the head of a statement, holds no other WITH, and recurses only by UNION ALL.
-  bool recursion_is_plain = false;
-  /// A name that is both a table's and a column's means the table's whole row.
-  bool rows_hide_columns = false;
-  /// WHERE, grouping and windows need a FROM.
-  bool clauses_need_from = false;
-  /// `NULLS FIRST` may stand in an aggregate, and before a RANGE frame.
-  bool aggregates_order_nulls = true;
-  /// `doc:key` gives the value's text, not its JSON.
-  bool paths_give_text = false;
-  /// Straight after a table, QUALIFY is read as its alias.
-  bool qualify_is_alias = false;
-  /// `(1, NULL) = (1, NULL)` is true.
-  bool tuples_are_structs = false;
-  /// `(1, 2) IN (SELECT 3, NULL)` is unknown, though the first fields differ.
-  bool tuple_sets_spread_nulls = false;
-  /// `1 IN (2, NULL)` is false, and not unknown.
-  bool sets_drop_nulls = false;
-  /// Outside a WHERE, `x IN (SELECT ...)` is never unknown.
-  bool subqueries_drop_nulls = false;
+  /// `7 / 2` is 3.
+  bool divides_integers = false;
+
+  // NULL.
+
+  NullSort null_sort = NullSort::Smallest;
+  NullsClause nulls_clause = NullsClause::Anywhere;
+  TupleNulls tuple_nulls = TupleNulls::Standard;
+  SetNulls set_nulls = SetNulls::Standard;
   /// `CASE NULL WHEN NULL` matches.
   bool case_matches_null = false;
+  /// An aggregate that keeps NULLs, so that a CASE around its argument cannot stand for FILTER.
+  std::string_view null_keeping_aggregate;
+  /// Where an outer join pads with zeros and empty texts: a query with the clause under which it pads with NULL.
+  std::string_view null_padding_query;
   /// A correlated `(SELECT COUNT(*) ...)` is NULL where it finds no rows.
   bool subqueries_lose_counts = false;
+
+  // Clauses and statements.
+
+  UnnestForm unnest = UnnestForm::None;
+  UpdateForm update = UpdateForm::From;
+  MergeSupport merge = MergeSupport::Full;
+  Recursion recursion = Recursion::Full;
+  DefaultFrame default_frame = DefaultFrame::Range;
+  bool windows_need_partition = false;
+  /// Words that make a hint matter after all.
+  std::string_view binding_hints;
+  /// WHERE, grouping and windows need a FROM.
+  bool clauses_need_from = false;
+  /// Straight after a table, QUALIFY is read as its alias.
+  bool qualify_is_alias = false;
   /// In FROM, a comma binds as tightly as JOIN.
   bool commas_are_joins = false;
   /// `FROM DUAL` is the same as no FROM.
   bool has_dual = false;
   /// With no grouping and no aggregate, HAVING filters rows.
   bool having_filters_rows = false;
-  /// `7 / 2` is 3.
-  bool divides_integers = false;
-  /// With ORDER BY and no frame, FIRST_VALUE, LAST_VALUE and NTH_VALUE see the whole partition.
-  bool values_see_whole_partition = false;
-  /// With no ESCAPE, a backslash escapes in LIKE.
-  bool like_backslash = false;
-  bool like_has_escape = true;
-  /// `[a-z]` is a class in LIKE.
-  bool like_classes = false;
-  /// LIKE ignores case, whatever the collation, and GLOB is the exact match.
-  bool like_ignores_case = false;
 };
 
 }  // namespace sqlrewrite::detail

@@ -78,8 +78,10 @@ struct TypeSystem {
   std::span<const TypeFacts> cast_targets;
   std::span<const CastSpelling> cast_spellings;
   /// Where any name is a type: the one that an upper-case name stands for.
-  std::string_view (*affinity)(std::string_view name) = nullptr;
-  /// Dates and times are ISO 8601 text.
+  std::string_view (*type_of_any_name)(std::string_view name) = nullptr;
+  /// A column converts a value where it can, and keeps any other as it came.
+  bool loose_columns = false;
+  /// Dates and times are ISO 8601 text, and compare as such.
   bool times_as_text = false;
   /// A type holds NULL only inside `Nullable(...)`.
   bool explicit_nulls = false;
@@ -88,9 +90,9 @@ struct TypeSystem {
   /// An array's length and dimensions are no part of its type.
   bool loose_arrays = false;
   bool arrays_of_arrays = true;
-  /// `=` takes arrays, maps and structs whose parts it takes.
-  bool nested_equality = true;
   Altering altering;
+
+  bool takes_any_name() const { return type_of_any_name != nullptr; }
 };
 
 /// The row of a resolved type; null for a type that the engine does not have.

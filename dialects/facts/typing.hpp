@@ -9,6 +9,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "engines.hpp"
 #include "facts/scoping.hpp"
 
 namespace sqlrewrite::detail {
@@ -34,11 +35,18 @@ enum class PivotNames : std::uint8_t {
   Identifier,  ///< `IN (a)` gives `a`, for the value `'a'`. UNPIVOT puts its values before their names.
 };
 
-/// What `JOIN ... USING (k)` makes of `k`.
-enum class UsingColumn : std::uint8_t {
-  First,        ///< It comes first; its type is known only if both sides agree.
-  FirstCommon,  ///< It comes first, and has the common type of both sides.
-  InPlace,      ///< It keeps the left side's place, and the type of the side whose rows are all kept.
+/// The digits that an integer has when it meets a decimal.
+enum class IntegerDigits : std::uint8_t {
+  OfType,
+  OfLiteral,          ///< A literal has its own.
+  OfLiteralOrTwenty,  ///< The same, and BIGINT has 20.
+};
+
+/// How long a literal stays free to take the type of what it meets.
+enum class LiteralTyping : std::uint8_t {
+  AsWritten,
+  ThroughSigns,       ///< `-(-1)` is still a literal.
+  UntilSetOperation,  ///< The same, but the branches of a set operation or VALUES see a value of its type.
 };
 
 /// Lists of words are in lower case, with spaces between.
@@ -54,33 +62,15 @@ struct Typing {
   std::string_view generators;
   /// A function that repeats its select item for several columns: `COLUMNS('regex')`.
   std::string_view column_matcher;
-  /// Names that resolve though no table lists them. A last `*` stands for any ending.
-  std::string_view pseudo_columns;
-
-  UsingColumn using_column = UsingColumn::First;
-  /// The digits that BIGINT has when it meets a decimal.
-  int bigint_digits = 19;
-  /// An integer literal that meets a decimal has its own digits, not its type's.
-  bool sized_integer_literals = false;
-  /// A type says whether it holds NULL. One that does, or has a dictionary, is in no class but `any`.
-  bool types_state_nullability = false;
-  /// `-(-1)` is still a literal.
-  bool folds_negation = false;
+  /// Aggregates that are scalar functions when they have several arguments.
+  std::string_view scalar_with_several;
+  IntegerDigits integer_digits = IntegerDigits::OfType;
+  LiteralTyping literals = LiteralTyping::AsWritten;
   /// CASE starts from its ELSE when it looks for a common type.
   bool else_comes_first = false;
-  /// The branches of a set operation or VALUES see a literal as a value of its type, and do not adapt it.
-  bool set_operations_fix_literals = false;
-
   PivotNames pivot_names = PivotNames::Unknown;
-
   /// A date part may be a bare word: `DATEADD(day, 1, d)`.
   bool bare_date_parts = false;
-  /// A quoted name that resolves to nothing is a string.
-  bool quoted_names_may_be_strings = false;
-  /// An error in a CTE counts even if nothing reads it.
-  bool checks_unused_ctes = false;
-  /// A derived table calls its second `a` `a_1`.
-  bool numbers_duplicate_names = false;
 };
 
 }  // namespace sqlrewrite::detail

@@ -19,7 +19,6 @@ const Loading& loading() {
     engine.lock_name =
         "SELECT IF(IS_USED_LOCK(SHA2(@name, 256)) = CONNECTION_ID(), 1, GET_LOCK(SHA2(@name, 256), 31536000))";
     engine.unlock_name = "SELECT RELEASE_LOCK(SHA2(@name, 256))";
-    engine.max_name_length = 64;
     engine.create_like = "CREATE TABLE {} LIKE {}";
     engine.row_changes = RowChanges::UpdateAndInsert;
     engine.replacement = Replacement::Refill;

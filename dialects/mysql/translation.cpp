@@ -1,5 +1,3 @@
-#include "facts/translation.hpp"
-#include "engines.hpp"
 #include "function_tables.hpp"
 
 namespace sqlrewrite::detail::mysql {
@@ -139,41 +137,28 @@ add_day(make_date(@y, 1, 1), CASE WHEN @n > 0 THEN @n - 1 END) <-- MAKEDATE(@y, 
 CASE WHEN @a < @b THEN -1 WHEN @a > @b THEN 1 WHEN @a = @b THEN 0 END <-- STRCMP(@a, @b)
 )sql";
 
-const FunctionMap& functions() {
-  static const FunctionMap map(
-      {own_functions, bit_operator_functions, bounded_substring_functions, remainder_operator, standard_functions});
-  return map;
-}
-
 }  // namespace
 
-const Translation& translation() {
-  static const Translation built = [] {
-    using enum Ability;
-    Translation facts;
-    facts.functions = functions;
-    // What MySQL 8 and MariaDB 10.11 both have: MariaDB lacks LATERAL and the column lists of derived tables.
-    facts.abilities.remove({FullJoin, Lateral, NullsOrder, UnnamedDerivedTables, DerivedColumnLists, TableColumnLists});
-    facts.abilities.remove(
-        {ValuesInFrom, ValuesAsQuery, IgnoreNulls, GroupingSets, SafeCast, LimitInSubqueryOfIn, Merge});
-    facts.abilities.add({AggregateOrder});
-    facts.time_format = mysql_format;
-    facts.regex = RegexFlavor::Perl;
-    facts.regex_group_mark = '$';
-    facts.abilities.remove({DeleteAliases, LiteralDefaults});
-    facts.update = UpdateForm::Join;
-    facts.casts_cut_text = true;
-    facts.booleans_are_numbers = true;
-    facts.like_backslash = true;
-    facts.hints =
-        "USE FORCE IGNORE HIGH_PRIORITY STRAIGHT_JOIN SQL_SMALL_RESULT SQL_BIG_RESULT SQL_BUFFER_RESULT SQL_NO_CACHE "
-        "SQL_CACHE";
-    facts.has_dual = facts.having_filters_rows = true;
-    facts.abilities.remove({ComputedLimits});
-    facts.abilities.remove({Catalogs, StarAfterItems});
-    return facts;
-  }();
-  return built;
+// What MySQL 8 and MariaDB 10.11 both have: MariaDB lacks LATERAL and the column lists of derived tables.
+Translation translation() {
+  using enum Ability;
+  Translation facts;
+  facts.functions =
+      function_map<own_functions, bit_operator_functions, bounded_substring_functions, remainder_operator>;
+  facts.abilities.add({AggregateOrder});
+  facts.abilities.remove({FullJoin, Lateral, UnnamedDerivedTables, DerivedColumnLists, TableColumnLists, ValuesInFrom});
+  facts.abilities.remove({ValuesAsQuery, IgnoreNulls, GroupingSets, RepeatedGroupKeys, SafeCast, LimitInSubqueryOfIn});
+  facts.abilities.remove({DeleteAliases, LiteralDefaults, ComputedLimits, Catalogs, StarAfterItems});
+  facts.time_format = mysql_format;
+  facts.regex = RegexFlavor::Perl;
+  facts.regex_group_mark = '$';
+  facts.like = LikeStyle::Backslash;
+  facts.casts_cut_text = facts.booleans_are_numbers = true;
+  facts.nulls_clause = NullsClause::Nowhere;
+  facts.update = UpdateForm::Join;
+  facts.merge = MergeSupport::None;
+  facts.has_dual = facts.having_filters_rows = true;
+  return facts;
 }
 
 }  // namespace sqlrewrite::detail::mysql

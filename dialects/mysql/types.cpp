@@ -1,4 +1,3 @@
-#include "engines.hpp"
 #include "types/rows.hpp"
 
 namespace sqlrewrite::detail::mysql {
@@ -93,18 +92,17 @@ Altering altering() {
   engine.characters = "CHAR_LENGTH(@value)";
   engine.has_label = "FIND_IN_SET(@label, @value) > 0";
   engine.retypes = engine.rewrites = always;
-  engine.restates_column = engine.restates_default = engine.locks = engine.swaps_columns = true;
-  engine.adds_default = engine.adds_not_null = engine.alters_key_columns = true;
-  engine.partition_change = KeyedChange::Refused;
+  engine.retyping = Retyping::RestatingColumn;
+  engine.adding = Adding::DefaultAndNotNull;
+  engine.locks = true;
+  engine.keys = {.partition_change = KeyedChange::Refused, .alters_columns = true};
   return engine;
 }
 
 }  // namespace
 
-const TypeSystem& types() {
-  static const TypeSystem facts{
-      .types = rows, .cast_targets = cast_targets, .cast_spellings = cast_spellings, .altering = altering()};
-  return facts;
+TypeSystem types() {
+  return {.types = rows, .cast_targets = cast_targets, .cast_spellings = cast_spellings, .altering = altering()};
 }
 
 }  // namespace sqlrewrite::detail::mysql

@@ -1,5 +1,4 @@
 #include "facts/typing.hpp"
-#include "engines.hpp"
 
 namespace sqlrewrite::detail::mysql {
 namespace {
@@ -51,19 +50,16 @@ constexpr Signature signatures[]{
 
 }  // namespace
 
-const Typing& typing() {
-  static const Typing facts = [] {
-    Typing rules;
-    rules.functions.define(signatures);
-    rules.aggregates = "group_concat json_arrayagg json_objectagg std";
-    rules.pseudo_columns = "_rowid utc_date utc_time utc_timestamp";
-    rules.sized_integer_literals = true;
-    rules.bare_date_parts = true;
-    rules.scoping = {
-        .window_keys_see_aliases = true, .lateral_word = LateralWord::Required, .first_values_column = "column_0"};
-    return rules;
-  }();
-  return facts;
+Typing typing() {
+  Typing rules;
+  rules.functions.define(signatures);
+  rules.aggregates = "group_concat json_arrayagg json_objectagg std";
+  rules.integer_digits = IntegerDigits::OfLiteral;
+  rules.bare_date_parts = true;
+  rules.scoping = {
+      .window_keys_see_aliases = true, .lateral_word = LateralWord::Required, .first_values_column = "column_0"};
+  rules.scoping.pseudo_columns = "_rowid utc_date utc_time utc_timestamp";
+  return rules;
 }
 
 }  // namespace sqlrewrite::detail::mysql

@@ -27,9 +27,6 @@ const Loading& loading() {
         "SELECT SET_CONFIG('jit', 'off', TRUE), SET_CONFIG('enable_hashagg', 'off', TRUE), "
         "SET_CONFIG('enable_nestloop', 'off', TRUE)";
     engine.saves_scans = true;
-    engine.max_name_length = 63;
-    engine.merge = true;
-    engine.cuts_long_names = true;
     engine.row_changes = RowChanges::UpdateAndInsert;
     engine.replacement = Replacement::Refill;
     engine.guard = "SELECT CAST(CASE WHEN COUNT(*) > 0 THEN @message END AS INT) FROM (@offenders) AS offenders";

@@ -1,5 +1,3 @@
-#include "facts/translation.hpp"
-#include "engines.hpp"
 #include "function_tables.hpp"
 #include "postgres/functions.hpp"
 
@@ -114,43 +112,24 @@ array_of_query:ARRAY/1
 width_bucket(@x, @low, @high, @n) <-> WIDTH_BUCKET(@x, @low, @high, @n)
 )sql";
 
-namespace {
+namespace {}  // namespace
 
-const FunctionMap& functions() {
-  static const FunctionMap map({own_functions, family_functions, integer_division_functions, day_arithmetic_functions,
-                                bit_operator_functions, clipped_substring_functions, remainder_operator,
-                                standard_functions});
-  return map;
-}
-
-}  // namespace
-
-const Translation& translation() {
-  static const Translation built = [] {
-    using enum Ability;
-    Translation facts;
-    facts.functions = functions;
-    facts.abilities.add({DistinctOn, WithBeforeInsert, PartialColumnLists, WholeRows, AggregateFilter, AggregateOrder});
-    facts.abilities.add({GroupsFrames, LimitWithTies, DeleteUsing});
-    facts.abilities.remove({FullJoinOnNullSafeEquality, UnnamedDerivedTables});
-    facts.abilities.remove({IgnoreNulls, SafeCast});
-    facts.time_format = to_char_format;
-    facts.part_names = "m=minute w=week y=year";
-    facts.regex = RegexFlavor::Tcl;
-    facts.abilities.add({SelectGenerator});
-    facts.unnest = UnnestForm::ColumnList;
-    facts.null_sort = NullSort::Largest;
-    facts.name_cut_at = 63;
-    facts.casts_cut_text = true;
-    facts.strict_comparisons = true;
-    facts.date_arithmetic_widens = true;
-    facts.like_backslash = true;
-    facts.abilities.add({ILike});
-    facts.divides_integers = true;
-    facts.alias_names_element = true;
-    return facts;
-  }();
-  return built;
+Translation translation() {
+  using enum Ability;
+  Translation facts;
+  facts.functions = function_map<own_functions, family_functions, integer_division_functions, day_arithmetic_functions,
+                                 bit_operator_functions, clipped_substring_functions, remainder_operator>;
+  facts.abilities.add({DistinctOn, WithBeforeInsert, PartialColumnLists, WholeRows, AggregateFilter, AggregateOrder});
+  facts.abilities.add({GroupsFrames, LimitWithTies, DeleteUsing, SelectGenerator, ILike});
+  facts.abilities.remove({FullJoinOnNullSafeEquality, UnnamedDerivedTables, IgnoreNulls, SafeCast});
+  facts.time_format = to_char_format;
+  facts.part_names = "m=minute w=week y=year";
+  facts.regex = RegexFlavor::Tcl;
+  facts.like = LikeStyle::Backslash;
+  facts.casts_cut_text = facts.strict_comparisons = facts.date_arithmetic_widens = facts.divides_integers = true;
+  facts.null_sort = NullSort::Largest;
+  facts.unnest = UnnestForm::ColumnList;
+  return facts;
 }
 
 }  // namespace sqlrewrite::detail::postgres

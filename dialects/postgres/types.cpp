@@ -1,4 +1,3 @@
-#include "engines.hpp"
 #include "types/rows.hpp"
 
 namespace sqlrewrite::detail::postgres {
@@ -101,18 +100,16 @@ Altering altering() {
   engine.in_utc.enter = "SET LOCAL TIME ZONE 'UTC'";
   engine.retypes = always;
   engine.rewrites = rewrites;
-  engine.takes_using = engine.locks = engine.retypes_elements = true;
-  engine.adds_default = engine.adds_not_null = engine.sets_not_null = true;
-  engine.views_block_retype = engine.views_block_drop = true;
-  engine.partition_change = KeyedChange::Refused;
+  engine.retyping = Retyping::WithUsing;
+  engine.adding = Adding::DefaultAndNotNull;
+  engine.locks = engine.retypes_elements = engine.sets_not_null = true;
+  engine.views_block = Blocking::AnyChange;
+  engine.keys.partition_change = KeyedChange::Refused;
   return engine;
 }
 
 }  // namespace
 
-const TypeSystem& types() {
-  static const TypeSystem facts{.types = rows, .loose_arrays = true, .altering = altering()};
-  return facts;
-}
+TypeSystem types() { return {.types = rows, .loose_arrays = true, .altering = altering()}; }
 
 }  // namespace sqlrewrite::detail::postgres

@@ -1,5 +1,4 @@
 #include "facts/typing.hpp"
-#include "engines.hpp"
 
 namespace sqlrewrite::detail::postgres {
 namespace {
@@ -173,25 +172,23 @@ constexpr Signature table_signatures[]{
 
 }  // namespace
 
-const Typing& typing() {
-  static const Typing facts = [] {
-    Typing rules;
-    rules.functions.define(signatures);
-    rules.table_functions.define(table_signatures);
-    rules.aggregates = "json_agg json_object_agg jsonb_agg jsonb_object_agg range_agg range_intersect_agg xmlagg";
-    rules.function_qualifiers = "pg_catalog";
-    rules.pseudo_columns = "ctid xmin xmax cmin cmax tableoid";
-    rules.using_column = UsingColumn::FirstCommon;
-    rules.folds_negation = true;
-    rules.else_comes_first = true;
-    rules.checks_unused_ctes = true;
-    rules.scoping = {.aliases = {.having = AliasRank::Hidden, .order_by = AliasRank::Hidden},
-                     .lateral_word = LateralWord::Required,
-                     .names_items_implicitly = true,
-                     .first_values_column = "column1"};
-    return rules;
-  }();
-  return facts;
+Typing typing() {
+  Typing rules;
+  rules.functions.define(signatures);
+  rules.table_functions.define(table_signatures);
+  rules.aggregates = "json_agg json_object_agg jsonb_agg jsonb_object_agg range_agg range_intersect_agg xmlagg";
+  rules.function_qualifiers = "pg_catalog";
+  rules.literals = LiteralTyping::ThroughSigns;
+  rules.else_comes_first = true;
+  rules.scoping = {.aliases = {.having = AliasRank::Hidden, .order_by = AliasRank::Hidden},
+                   .lateral_word = LateralWord::Required,
+                   .names_items_implicitly = true,
+                   .first_values_column = "column1"};
+  rules.scoping.pseudo_columns = "ctid xmin xmax cmin cmax tableoid";
+  rules.scoping.using_column = UsingColumn::FirstCommon;
+  rules.scoping.checks_unused_ctes = true;
+  rules.scoping.alias_names_element = true;
+  return rules;
 }
 
 }  // namespace sqlrewrite::detail::postgres

@@ -170,8 +170,8 @@ void Printer::top(Ref limit_node) {
 
 void Printer::write(const Limit& limit) {
   const bool with_ties = limit.with_ties && limit.count != nullptr;
-  if (syntax_.limit_form == LimitForm::OffsetFetch || (with_ties && !syntax_.has(Feature::LimitWithTies))) {
-    if (limit.offset != nullptr || syntax_.limit_form == LimitForm::OffsetFetch) {
+  if (syntax_.limit_form == LimitForm::Top || (with_ties && !syntax_.has(Feature::LimitWithTies))) {
+    if (limit.offset != nullptr || syntax_.limit_form == LimitForm::Top) {
       limit.offset != nullptr ? optional("OFFSET ", limit.offset) : text("OFFSET 0");
       text(limit.count != nullptr ? " ROWS " : " ROWS");
     }

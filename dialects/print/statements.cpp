@@ -51,8 +51,7 @@ void Printer::write(const ColumnDef& column) {
 void Printer::write(const CreateTable& create) {
   if (create.query == nullptr) use_ddl_quotes();
   text(create.replace ? "CREATE OR REPLACE" : "CREATE");
-  text_if(create.temporary, " ");
-  text_if(create.temporary, syntax_.temporary);
+  text_if(create.temporary, " TEMPORARY");
   spaced(create.modifiers);
   optional(create.if_not_exists ? " TABLE IF NOT EXISTS " : " TABLE ", create.table);
   clauses_at(create.clauses, Place::BeforeAlias, false);

@@ -1,24 +1,17 @@
 // Names and literals: where a user's text meets the engine's quoting.
 #include <fmt/core.h>
-#include <algorithm>
 
 #include "print/printer.hpp"
 #include "text.hpp"
 
 namespace sqlrewrite::detail {
-namespace {
-
-bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
-
-}  // namespace
 
 bool Printer::is_plain(std::string_view word) const {
   if (word.empty()) return false;
   if (syntax_.has(Feature::HashNames)) word.remove_prefix(std::min(word.find_first_not_of('#'), word.size() - 1));
   // `$1` is a column's position where there are stages.
   if (syntax_.has(Feature::Stages) && word.front() == '$') return std::ranges::all_of(word.substr(1), is_digit);
-  return !is_digit(word.front()) &&
-         std::ranges::all_of(word, [](char c) { return is_letter(c) || is_digit(c) || c == '_'; });
+  return !is_digit(word.front()) && is_word(word);
 }
 
 void Printer::name(const Name& identifier, bool keywords_allowed) {
@@ -66,7 +59,7 @@ void Printer::string(std::string_view value, bool bytes) {
       text(c == '\\' ? "\\\\" : c == '\n' ? "\\n" : "\\r");
     } else if (backslashes && c == '\0') {
       text(syntax_.escape_letters.find('0') != std::string_view::npos ? "\\0" : "\\000");
-    } else if (bytes && (c < ' ' || !is_ascii(c))) {
+    } else if (bytes && (c < ' ' || !is_ascii({&c, 1}))) {
       text(fmt::format("\\x{:02x}", static_cast<unsigned char>(c)));
     } else {
       out_ += c;

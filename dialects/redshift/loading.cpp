@@ -19,8 +19,6 @@ const Loading& loading() {
     // "CREATE TABLE AS" has no IF NOT EXISTS.
     engine.create_like_if_missing = "CREATE TABLE IF NOT EXISTS {} ( LIKE {} )";
     engine.staging = Staging::Temporary;
-    engine.max_name_length = 127;
-    engine.cuts_long_names = true;
     engine.row_changes = RowChanges::UpdateAndInsert;
     engine.replacement = Replacement::Refill;
     engine.guard = "SELECT CAST(CASE WHEN COUNT(*) > 0 THEN @message END AS INT) FROM (@offenders) AS offenders";

@@ -1,5 +1,3 @@
-#include "facts/translation.hpp"
-#include "engines.hpp"
 #include "function_tables.hpp"
 #include "postgres/functions.hpp"
 
@@ -59,36 +57,26 @@ add_month_from_end(CAST(@x AS TIMESTAMP), @n) <-- ADD_MONTHS(@x, @n)
 divide_float(@x, nullif(agg.sum(@x), 0)) <-- RATIO_TO_REPORT(@x)
 )sql";
 
-const FunctionMap& functions() {
-  static const FunctionMap map({own_functions, postgres::family_functions, integer_division_functions,
-                                day_arithmetic_functions, bit_operator_functions, clipped_substring_functions,
-                                remainder_operator, standard_functions});
-  return map;
-}
-
 }  // namespace
 
-const Translation& translation() {
-  static const Translation built = [] {
-    using enum Ability;
-    Translation facts = postgres::translation();
-    facts.functions = functions;
-    facts.abilities.add({Qualify, StarExcept});
-    facts.abilities.add({IgnoreNulls, SafeCast, UnnamedDerivedTables, GroupByAll});
-    facts.abilities.remove(
-        {DistinctOn, Lateral, WholeRows, AggregateFilter, AggregateOrder, GroupsFrames, RangeOffsets});
-    facts.abilities.remove({LimitWithTies, ValuesInFrom, ValuesAsQuery, NamedWindows, IntersectAll, WithBeforeInsert});
-    facts.abilities.remove({NullSafeEquality});  // "Unsupported PostgreSQL functions"
-    facts.default_frame = DefaultFrame::None;
-    facts.regex = RegexFlavor::Posix;
-    facts.abilities.remove({SelectGenerator, DeleteAliases});
-    facts.unnest = UnnestForm::None;
-    facts.name_cut_at = 127;
-    facts.strict_comparisons = false;
-    facts.qualify_is_alias = true;  // "QUALIFY clause", the note under its syntax.
-    return facts;
-  }();
-  return built;
+Translation translation() {
+  using enum Ability;
+  Translation facts = postgres::translation();
+  facts.functions =
+      function_map<own_functions, postgres::family_functions, integer_division_functions, day_arithmetic_functions,
+                   bit_operator_functions, clipped_substring_functions, remainder_operator>;
+  facts.abilities.add({Qualify, StarExcept, IgnoreNulls, SafeCast, UnnamedDerivedTables, GroupByAll});
+  facts.abilities.remove({DistinctOn, Lateral, WholeRows, AggregateFilter, AggregateOrder, GroupsFrames, RangeOffsets});
+  facts.abilities.remove({LimitWithTies, ValuesInFrom, ValuesAsQuery, NamedWindows, IntersectAll, WithBeforeInsert});
+  facts.abilities.remove({SelectGenerator, DeleteAliases});
+  facts.abilities.remove({NullSafeEquality});  // "Unsupported PostgreSQL functions"
+  facts.regex = RegexFlavor::Posix;
+  facts.strict_comparisons = false;
+  facts.unnest = UnnestForm::None;
+  facts.merge = MergeSupport::Limited;
+  facts.default_frame = DefaultFrame::None;
+  facts.qualify_is_alias = true;  // "QUALIFY clause", the note under its syntax.
+  return facts;
 }
 
 }  // namespace sqlrewrite::detail::redshift

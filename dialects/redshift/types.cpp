@@ -1,4 +1,3 @@
-#include "engines.hpp"
 #include "types/rows.hpp"
 
 namespace sqlrewrite::detail::redshift {
@@ -55,18 +54,17 @@ Altering altering() {
   engine.tries = TryCast::Text;
   engine.full_floats = {"SET extra_float_digits TO 2", "RESET extra_float_digits"};
   engine.retypes = retypes;
-  engine.retypes_only_plain_columns = engine.locks = engine.adds_default = engine.adds_not_null = true;
-  engine.views_block_retype = engine.views_block_drop = engine.alters_key_columns = true;
+  engine.retyping = Retyping::PlainColumnsOnly;
+  engine.adding = Adding::DefaultAndNotNull;
+  engine.locks = true;
+  engine.views_block = Blocking::AnyChange;
   engine.fixed_encodings = "BYTEDICT RUNLENGTH TEXT255 TEXT32K";
-  engine.cluster_by = "SORTKEY {}";
+  engine.keys = {.cluster_by = "SORTKEY ( {} )", .follow_model = false, .alters_columns = true};
   return engine;
 }
 
 }  // namespace
 
-const TypeSystem& types() {
-  static const TypeSystem facts{.types = rows, .altering = altering()};
-  return facts;
-}
+TypeSystem types() { return {.types = rows, .altering = altering()}; }
 
 }  // namespace sqlrewrite::detail::redshift

@@ -1,5 +1,4 @@
 #include "facts/typing.hpp"
-#include "engines.hpp"
 
 namespace sqlrewrite::detail::redshift {
 namespace {
@@ -59,22 +58,20 @@ constexpr Signature signatures[]{
 
 }  // namespace
 
-const Typing& typing() {
-  static const Typing facts = [] {
-    Typing rules;
-    rules.functions.define(signatures);
-    rules.function_qualifiers = "pg_catalog";
-    rules.pseudo_columns = "oid ctid xmin xmax insertxid deletexid $path $size level";
-    rules.pivot_names = PivotNames::Value;
-    rules.else_comes_first = true;
-    rules.bare_date_parts = true;
-    rules.checks_unused_ctes = true;
-    rules.scoping = {.aliases = {.select = AliasRank::BehindColumns, .where = AliasRank::BehindColumns},
-                     .names_items_implicitly = true,
-                     .first_values_column = "column1"};
-    return rules;
-  }();
-  return facts;
+Typing typing() {
+  Typing rules;
+  rules.functions.define(signatures);
+  rules.function_qualifiers = "pg_catalog";
+  rules.pivot_names = PivotNames::Value;
+  rules.else_comes_first = true;
+  rules.bare_date_parts = true;
+  rules.scoping = {.aliases = {.select = AliasRank::BehindColumns, .where = AliasRank::BehindColumns},
+                   .names_items_implicitly = true,
+                   .first_values_column = "column1"};
+  rules.scoping.pseudo_columns = "oid ctid xmin xmax insertxid deletexid $path $size level";
+  rules.scoping.checks_unused_ctes = true;
+  rules.scoping.alias_names_element = true;
+  return rules;
 }
 
 }  // namespace sqlrewrite::detail::redshift

@@ -8,7 +8,6 @@ const Loading& loading() {
     Loading engine;
     // "START TRANSACTION": only read-only ones exist. "FLUSH"; "ALTER TABLE ... SWAP WITH".
     engine.flush = "FLUSH";
-    engine.max_name_length = 63;
     engine.swap = "ALTER TABLE {} SWAP WITH {}";
     engine.swap_followers = "SELECT objid FROM rw_catalog.rw_depend WHERE refobjid = CAST(@path AS REGCLASS)";
     engine.replacement = Replacement::Swap;

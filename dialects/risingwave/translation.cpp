@@ -1,5 +1,3 @@
-#include "facts/translation.hpp"
-#include "engines.hpp"
 #include "function_tables.hpp"
 #include "postgres/functions.hpp"
 
@@ -25,36 +23,27 @@ interval_microsecond(@n) --> @n * INTERVAL '00:00:00.000001'
 array_max/1 array_min/1 array_sort/1
 )sql";
 
-const FunctionMap& functions() {
-  static const FunctionMap map({own_functions, postgres::own_functions, postgres::family_functions,
-                                integer_division_functions, day_arithmetic_functions, bit_operator_functions,
-                                clipped_substring_functions, remainder_operator, standard_functions});
-  return map;
-}
-
 }  // namespace
 
-const Translation& translation() {
-  static const Translation built = [] {
-    using enum Ability;
-    Translation facts = postgres::translation();
-    facts.functions = functions;
-    facts.abilities.add({UnnamedDerivedTables});
-    facts.abilities.remove({WholeRows, GroupsFrames, DeleteUsing, Merge, IntersectAll, WithBeforeInsert});
-    // No FM, no names of days and no quotes: what is not one of these codes is printed as it stands.
-    facts.time_format = {
-        "%Y=YYYY %Y=yyyy %y=YY %y=yy %m=MM %m=mm %d=DD %d=dd %H=HH24 %H=hh24 %I=HH12 %I=hh12 %I=HH %I=hh %M=MI %M=mi "
-        "%S=SS %S=ss %f=US %f=us %g=MS %g=ms %p=AM %p=PM %B=Month %b=Mon %G=IYYY %G=iyyy ?=IY ?=iy ?=am ?=pm ?=TZH "
-        "?=tzh"};
-    facts.regex = RegexFlavor::Perl;
-    facts.default_frame = DefaultFrame::Rows;
-    facts.windows_need_partition = true;
-    facts.abilities.remove({DeleteAliases});
-    facts.update = UpdateForm::OneTable;
-    facts.name_cut_at = 0;
-    return facts;
-  }();
-  return built;
+Translation translation() {
+  using enum Ability;
+  Translation facts = postgres::translation();
+  facts.functions =
+      function_map<own_functions, postgres::own_functions, postgres::family_functions, integer_division_functions,
+                   day_arithmetic_functions, bit_operator_functions, clipped_substring_functions, remainder_operator>;
+  facts.abilities.add({UnnamedDerivedTables});
+  facts.abilities.remove({WholeRows, GroupsFrames, DeleteUsing, DeleteAliases, IntersectAll, WithBeforeInsert});
+  // No FM, no names of days and no quotes: what is not one of these codes is printed as it stands.
+  facts.time_format = {
+      "%Y=YYYY %Y=yyyy %y=YY %y=yy %m=MM %m=mm %d=DD %d=dd %H=HH24 %H=hh24 %I=HH12 %I=hh12 %I=HH %I=hh %M=MI %M=mi "
+      "%S=SS %S=ss %f=US %f=us %g=MS %g=ms %p=AM %p=PM %B=Month %b=Mon %G=IYYY %G=iyyy ?=IY ?=iy ?=am ?=pm ?=TZH "
+      "?=tzh"};
+  facts.regex = RegexFlavor::Perl;
+  facts.update = UpdateForm::OneTable;
+  facts.merge = MergeSupport::None;
+  facts.default_frame = DefaultFrame::Rows;
+  facts.windows_need_partition = true;
+  return facts;
 }
 
 }  // namespace sqlrewrite::detail::risingwave

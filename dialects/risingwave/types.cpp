@@ -1,4 +1,3 @@
-#include "engines.hpp"
 #include "types/rows.hpp"
 
 namespace sqlrewrite::detail::risingwave {
@@ -47,17 +46,17 @@ Altering altering() {
   engine.casts = casts;
   engine.tries = TryCast::Nothing;
   engine.make_struct = "ROW(@fields)";
-  engine.renames_columns = engine.copies_columns = false;
-  engine.adds_default = engine.adds_fields = engine.drops_fields = true;
-  engine.views_block_retype = engine.views_block_drop = engine.indexes_block_drop = true;
+  engine.renaming = Renaming::None;
+  engine.copies_columns = false;
+  engine.adding = Adding::Default;
+  engine.field_changes = FieldChanges::RestatingType;
+  engine.views_block = Blocking::AnyChange;
+  engine.indexes_block = Blocking::Drop;
   return engine;
 }
 
 }  // namespace
 
-const TypeSystem& types() {
-  static const TypeSystem facts{.types = rows, .altering = altering()};
-  return facts;
-}
+TypeSystem types() { return {.types = rows, .altering = altering()}; }
 
 }  // namespace sqlrewrite::detail::risingwave

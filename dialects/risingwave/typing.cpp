@@ -1,5 +1,4 @@
 #include "facts/typing.hpp"
-#include "engines.hpp"
 
 namespace sqlrewrite::detail::risingwave {
 namespace {
@@ -41,16 +40,13 @@ constexpr Signature signatures[]{
 
 }  // namespace
 
-const Typing& typing() {
-  static const Typing facts = [] {
-    Typing rules = postgres::typing();
-    rules.functions = {};
-    rules.table_functions = {};
-    rules.functions.define(signatures);
-    rules.pseudo_columns = "_row_id _rw_*";
-    return rules;
-  }();
-  return facts;
+Typing typing() {
+  Typing rules = postgres::typing();
+  rules.functions = {};
+  rules.table_functions = {};
+  rules.functions.define(signatures);
+  rules.scoping.pseudo_columns = "_row_id _rw_*";
+  return rules;
 }
 
 }  // namespace sqlrewrite::detail::risingwave

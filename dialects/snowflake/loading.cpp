@@ -16,12 +16,10 @@ const Loading& loading() {
     engine.abort_on_error = "ALTER SESSION SET TRANSACTION_ABORT_ON_ERROR = TRUE";
     engine.continues_after_error = true;
     engine.staging = Staging::Temporary;
-    engine.max_name_length = 255;
     engine.create_like = "CREATE TABLE {} LIKE {}";
     engine.swap = "ALTER TABLE {} SWAP WITH {}";
     engine.create_or_replace_table = true;
     engine.insert_overwrite = true;
-    engine.merge = true;
     engine.row_changes = RowChanges::Merge;
     // INSERT OVERWRITE has no condition that could hold it back after a guard has failed.
     engine.replacement = Replacement::Refill;
@@ -40,7 +38,6 @@ const Loading& loading() {
     engine.compared_as = compared_as;
     // "CREATE VIEW": without it, OR REPLACE drops the grants.
     engine.keep_grants = "COPY GRANTS";
-    engine.cluster_clause = "CLUSTER BY ( {} )";
     engine.clusters_listed_columns = true;
     return engine;
   }();

@@ -1,5 +1,3 @@
-#include "facts/translation.hpp"
-#include "engines.hpp"
 #include "function_tables.hpp"
 
 namespace sqlrewrite::detail::snowflake {
@@ -117,38 +115,27 @@ divide_float(@x, nullif(agg.sum(@x), 0)) <-- RATIO_TO_REPORT(@x)
 iso_year:YEAROFWEEKISO/1 MD5_HEX=MD5
 )sql";
 
-const FunctionMap& functions() {
-  static const FunctionMap map(
-      {own_functions, day_arithmetic_functions, signed_substring_functions, remainder_operator, standard_functions});
-  return map;
-}
-
 }  // namespace
 
-const Translation& translation() {
-  static const Translation built = [] {
-    using enum Ability;
-    Translation facts;
-    facts.functions = functions;
-    facts.abilities.add({Qualify, StarExcept, StarReplace, StarRename, UnionByName, GroupByAll});
-    facts.abilities.add({DeleteUsing, PartialColumnLists});
-    facts.abilities.remove({TruthTests, ValuesAsQuery, NamedWindows, UnorderedRanking, IntersectAll});
-    facts.time_format = {
-        "%Y=YYYY %Y=yyyy %y=YY %y=yy %m=MM %m=mm %d=DD %d=dd %H=HH24 %H=hh24 %H=HH %H=hh %I=HH12 %I=hh12 %M=MI %M=mi "
-        "%S=SS %S=ss %f=FF6 %g=FF3 %p=AM %p=PM %B=MMMM %b=MON %b=Mon %b=mon %a=DY %a=Dy %a=dy",
-        '"'};
-    facts.part_names = "m=minute w=week y=year";
-    facts.regex = RegexFlavor::Posix;
-    facts.unnest = UnnestForm::Flatten;
-    facts.null_sort = NullSort::Largest;
-    facts.values_see_whole_partition = true;
-    facts.abilities.add({ILike});
-    facts.has_dual = true;
-    facts.abilities.add({DistinctWindows});
-    facts.abilities.remove({ComputedLimits});
-    return facts;
-  }();
-  return built;
+Translation translation() {
+  using enum Ability;
+  Translation facts;
+  facts.functions =
+      function_map<own_functions, day_arithmetic_functions, signed_substring_functions, remainder_operator>;
+  facts.abilities.add({Qualify, StarExcept, StarReplace, StarRename, UnionByName, GroupByAll, DeleteUsing});
+  facts.abilities.add({PartialColumnLists, ILike, DistinctWindows});
+  facts.abilities.remove({TruthTests, ValuesAsQuery, NamedWindows, UnorderedRanking, IntersectAll, ComputedLimits});
+  facts.time_format = {
+      "%Y=YYYY %Y=yyyy %y=YY %y=yy %m=MM %m=mm %d=DD %d=dd %H=HH24 %H=hh24 %H=HH %H=hh %I=HH12 %I=hh12 %M=MI %M=mi "
+      "%S=SS %S=ss %f=FF6 %g=FF3 %p=AM %p=PM %B=MMMM %b=MON %b=Mon %b=mon %a=DY %a=Dy %a=dy",
+      '"'};
+  facts.part_names = "m=minute w=week y=year";
+  facts.regex = RegexFlavor::Posix;
+  facts.null_sort = NullSort::Largest;
+  facts.unnest = UnnestForm::Flatten;
+  facts.default_frame = DefaultFrame::RangeOrWholeForValues;
+  facts.has_dual = true;
+  return facts;
 }
 
 }  // namespace sqlrewrite::detail::snowflake

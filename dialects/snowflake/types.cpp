@@ -1,4 +1,3 @@
-#include "engines.hpp"
 #include "types/rows.hpp"
 
 namespace sqlrewrite::detail::snowflake {
@@ -62,18 +61,15 @@ Altering altering() {
   engine.tries = TryCast::Text;
   engine.collation_is_string = true;
   engine.retypes = retypes;
-  engine.adds_default = engine.adds_not_null = engine.sets_not_null = engine.alters_key_columns = true;
-  engine.partition_change = engine.cluster_change = KeyedChange::DropKey;
-  engine.cluster_by = "CLUSTER BY {}";
-  engine.drop_clustering = "DROP CLUSTERING KEY";
+  engine.adding = Adding::DefaultAndNotNull;
+  engine.sets_not_null = true;
+  engine.keys = {.cluster_by = "CLUSTER BY ( {} )", .drop_clustering = "DROP CLUSTERING KEY", .alters_columns = true};
+  engine.keys.partition_change = engine.keys.cluster_change = KeyedChange::DropKey;
   return engine;
 }
 
 }  // namespace
 
-const TypeSystem& types() {
-  static const TypeSystem facts{.types = rows, .altering = altering()};
-  return facts;
-}
+TypeSystem types() { return {.types = rows, .altering = altering()}; }
 
 }  // namespace sqlrewrite::detail::snowflake

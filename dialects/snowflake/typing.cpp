@@ -1,5 +1,4 @@
 #include "facts/typing.hpp"
-#include "engines.hpp"
 
 namespace sqlrewrite::detail::snowflake {
 namespace {
@@ -57,24 +56,21 @@ constexpr Signature table_signatures[]{
 
 }  // namespace
 
-const Typing& typing() {
-  static const Typing facts = [] {
-    Typing rules;
-    rules.functions.define(signatures);
-    rules.table_functions.define(table_signatures);
-    rules.aggregates =
-        "approx_percentile approx_top_k array_union_agg array_unique_agg arrayagg bitand_agg bitor_agg booland_agg "
-        "boolor_agg boolxor_agg hash_agg hll kurtosis object_agg skew";
-    rules.pseudo_columns = "$* metadata$* level nextval";
-    rules.pivot_names = PivotNames::Literal;
-    rules.bare_date_parts = true;
-    rules.scoping = {.aliases = {.select = AliasRank::BehindColumns, .where = AliasRank::BehindColumns},
-                     .recursive_word = RecursiveWord::Optional,
-                     .first_values_column = "column1",
-                     .table_readers = "identifier table to_query"};
-    return rules;
-  }();
-  return facts;
+Typing typing() {
+  Typing rules;
+  rules.functions.define(signatures);
+  rules.table_functions.define(table_signatures);
+  rules.aggregates =
+      "approx_percentile approx_top_k array_union_agg array_unique_agg arrayagg bitand_agg bitor_agg booland_agg "
+      "boolor_agg boolxor_agg hash_agg hll kurtosis object_agg skew";
+  rules.pivot_names = PivotNames::Literal;
+  rules.bare_date_parts = true;
+  rules.scoping = {.aliases = {.select = AliasRank::BehindColumns, .where = AliasRank::BehindColumns},
+                   .recursive_word = RecursiveWord::Optional,
+                   .first_values_column = "column1",
+                   .table_readers = "identifier table to_query"};
+  rules.scoping.pseudo_columns = "$* metadata$* level nextval";
+  return rules;
 }
 
 }  // namespace sqlrewrite::detail::snowflake

@@ -1,5 +1,3 @@
-#include "facts/translation.hpp"
-#include "engines.hpp"
 #include "function_tables.hpp"
 
 namespace sqlrewrite::detail::spark {
@@ -124,36 +122,28 @@ width_bucket(@x, @low, @high, @n) <-> WIDTH_BUCKET(@x, @low, @high, @n)
 CASE WHEN modulo(@a, @b) < 0 THEN modulo(@a, @b) + @b ELSE modulo(@a, @b) END <-- PMOD(@a, @b_positive)
 )sql";
 
-const FunctionMap& functions() {
-  static const FunctionMap map(
-      {own_functions, day_arithmetic_functions, signed_substring_functions, remainder_operator, standard_functions});
-  return map;
-}
-
 }  // namespace
 
-const Translation& translation() {
-  static const Translation built = [] {
-    using enum Ability;
-    Translation facts;
-    facts.functions = functions;
-    facts.abilities.add({SemiJoin, WithBeforeInsert, StarExcept, GroupByAll, OrderByAll, AggregateFilter});
-    facts.abilities.add({Structs});
-    facts.abilities.remove({UnorderedRanking, QuantifiedComparison});
-    facts.time_format = java_format;
-    facts.regex = RegexFlavor::Perl;
-    facts.regex_group_mark = '$';
-    facts.abilities.add({SelectGenerator});
-    facts.unnest = UnnestForm::Lateral;
-    facts.update = UpdateForm::MergeStatement;
-    facts.casts_round = false;
-    facts.like_backslash = true;
-    facts.abilities.add({ILike});
-    facts.commas_are_joins = facts.tuples_are_structs = facts.subqueries_drop_nulls = true;
-    facts.abilities.remove({ExtendedWindows});
-    return facts;
-  }();
-  return built;
+Translation translation() {
+  using enum Ability;
+  Translation facts;
+  facts.functions =
+      function_map<own_functions, day_arithmetic_functions, signed_substring_functions, remainder_operator>;
+  facts.abilities.add({SemiJoin, WithBeforeInsert, StarExcept, GroupByAll, OrderByAll, AggregateFilter, Structs});
+  facts.abilities.add({SelectGenerator, ILike});
+  facts.abilities.remove({UnorderedRanking, QuantifiedComparison, ExtendedWindows});
+  facts.time_format = java_format;
+  facts.regex = RegexFlavor::Perl;
+  facts.regex_group_mark = '$';
+  facts.like = LikeStyle::Backslash;
+  facts.casts_round = false;
+  facts.tuple_nulls = TupleNulls::Match;
+  facts.set_nulls = SetNulls::DroppedInSubqueries;
+  facts.unnest = UnnestForm::Lateral;
+  facts.update = UpdateForm::MergeStatement;
+  facts.merge = MergeSupport::Limited;
+  facts.commas_are_joins = true;
+  return facts;
 }
 
 }  // namespace sqlrewrite::detail::spark

@@ -1,4 +1,3 @@
-#include "engines.hpp"
 #include "types/rows.hpp"
 
 namespace sqlrewrite::detail::spark {
@@ -54,17 +53,15 @@ Altering altering() {
   engine.make_struct = "STRUCT(@fields)";
   engine.map_elements = "TRANSFORM(@value, @item -> @body)";
   engine.map_values = "TRANSFORM_VALUES(@value, (k, @item) -> @body)";
-  engine.drops_columns = engine.renames_columns = engine.copies_columns = false;
+  engine.drops_columns = engine.copies_columns = false;
+  engine.renaming = Renaming::None;
   engine.renames_qualified = true;
-  engine.partition_by = "PARTITIONED BY {}";
+  engine.keys = {.partition_by = "PARTITIONED BY ( {} )", .follow_model = false};
   return engine;
 }
 
 }  // namespace
 
-const TypeSystem& types() {
-  static const TypeSystem facts{.types = rows, .altering = altering()};
-  return facts;
-}
+TypeSystem types() { return {.types = rows, .altering = altering()}; }
 
 }  // namespace sqlrewrite::detail::spark

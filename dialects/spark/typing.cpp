@@ -1,5 +1,4 @@
 #include "facts/typing.hpp"
-#include "engines.hpp"
 
 namespace sqlrewrite::detail::spark {
 namespace {
@@ -83,25 +82,21 @@ constexpr Signature table_signatures[]{
 
 }  // namespace
 
-const Typing& typing() {
-  static const Typing facts = [] {
-    Typing rules;
-    rules.functions.define(signatures);
-    rules.table_functions.define(table_signatures);
-    rules.aggregates =
-        "any approx_percentile collect_list collect_set first kurtosis last mean percentile percentile_approx skewness "
-        "some std try_avg try_sum";
-    rules.generators = "explode* posexplode* inline* json_tuple stack";
-    rules.pseudo_columns = "_metadata grouping__id window session_window";
-    rules.bigint_digits = 20;
-    rules.sized_integer_literals = true;
-    rules.bare_date_parts = true;
-    rules.scoping = {.aliases = {.select = AliasRank::BehindColumns, .order_by = AliasRank::First},
-                     .first_values_column = "col1",
-                     .table_readers = "identifier table_changes"};
-    return rules;
-  }();
-  return facts;
+Typing typing() {
+  Typing rules;
+  rules.functions.define(signatures);
+  rules.table_functions.define(table_signatures);
+  rules.aggregates =
+      "any approx_percentile collect_list collect_set first kurtosis last mean percentile percentile_approx skewness "
+      "some std try_avg try_sum";
+  rules.generators = "explode* posexplode* inline* json_tuple stack";
+  rules.integer_digits = IntegerDigits::OfLiteralOrTwenty;
+  rules.bare_date_parts = true;
+  rules.scoping = {.aliases = {.select = AliasRank::BehindColumns, .order_by = AliasRank::First},
+                   .first_values_column = "col1",
+                   .table_readers = "identifier table_changes"};
+  rules.scoping.pseudo_columns = "_metadata grouping__id window session_window";
+  return rules;
 }
 
 }  // namespace sqlrewrite::detail::spark

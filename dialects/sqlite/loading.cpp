@@ -16,7 +16,6 @@ const Loading& loading() {
     engine.continues_after_error = true;
     engine.roll_back_on_repeat = "INSERT OR ROLLBACK INTO {} ( rowid ) {}";
     engine.staging = Staging::Temporary;
-    engine.max_name_length = 255;
     engine.row_changes = RowChanges::UpdateAndInsert;
     engine.replacement = Replacement::Refill;
     // RAISE works only in a trigger, but a bad JSON path is quoted in its error.

@@ -1,5 +1,3 @@
-#include "facts/translation.hpp"
-#include "engines.hpp"
 #include "function_tables.hpp"
 
 namespace sqlrewrite::detail::sqlite {
@@ -126,35 +124,22 @@ coalesce(agg.json_agg(@x), parse_json('[]')) <-- JSON_GROUP_ARRAY(@x)
 json_agg(@x) --> JSON(NULLIF(agg.JSON_GROUP_ARRAY(@x), '[]'))
 )sql";
 
-const FunctionMap& functions() {
-  static const FunctionMap map(
-      {own_functions, bit_operator_functions, signed_substring_functions, remainder_operator, standard_functions});
-  return map;
-}
-
 }  // namespace
 
-const Translation& translation() {
-  static const Translation built = [] {
-    using enum Ability;
-    Translation facts;
-    facts.functions = functions;
-    facts.abilities.add({WithBeforeInsert, AggregateFilter, GroupsFrames});
-    facts.abilities.remove({Lateral, DerivedColumnLists, TableColumnLists, IgnoreNulls, GroupingSets, IntersectAll});
-    facts.abilities.remove({ParenthesizedOperands, QuantifiedComparison, SafeCast, Merge});
-    facts.time_format = {"%Y=%Y %m=%m %d=%d %H=%H %M=%M %S=%S %j=%j %w=%w %W=%W %S.%g=%f"};
-    facts.casts_round = false;
-    facts.float_literals = true;
-    facts.times_are_text = true;
-    facts.booleans_are_numbers = true;
-    facts.like_ignores_case = true;
-    facts.divides_integers = true;
-    facts.hints = "INDEXED NOT";
-    facts.commas_are_joins = true;
-    facts.abilities.remove({Catalogs});
-    return facts;
-  }();
-  return built;
+Translation translation() {
+  using enum Ability;
+  Translation facts;
+  facts.functions = function_map<own_functions, bit_operator_functions, signed_substring_functions, remainder_operator>;
+  facts.abilities.add({WithBeforeInsert, AggregateFilter, GroupsFrames});
+  facts.abilities.remove({Lateral, DerivedColumnLists, TableColumnLists, IgnoreNulls, GroupingSets, IntersectAll});
+  facts.abilities.remove({ParenthesizedOperands, QuantifiedComparison, SafeCast, Catalogs});
+  facts.time_format = {"%Y=%Y %m=%m %d=%d %H=%H %M=%M %S=%S %j=%j %w=%w %W=%W %S.%g=%f"};
+  facts.like = LikeStyle::IgnoresCase;
+  facts.casts_round = false;
+  facts.float_literals = facts.strict_comparisons = facts.booleans_are_numbers = facts.divides_integers = true;
+  facts.merge = MergeSupport::None;
+  facts.commas_are_joins = true;
+  return facts;
 }
 
 }  // namespace sqlrewrite::detail::sqlite

@@ -1,4 +1,3 @@
-#include "engines.hpp"
 #include "types/rows.hpp"
 
 namespace sqlrewrite::detail::sqlite {
@@ -39,9 +38,10 @@ Altering altering() {
   engine.casts = casts;
   engine.tries = TryCast::Nothing;
   engine.copies_columns = engine.adds_generated = false;
-  engine.triggers_have_bodies = true;
-  engine.locks = engine.adds_default = engine.adds_not_null = true;
-  engine.views_block_drop = engine.indexes_block_drop = true;
+  engine.triggers_have_bodies = engine.locks = true;
+  engine.adding = Adding::DefaultAndNotNull;
+  engine.views_block = engine.indexes_block = Blocking::Drop;
+  engine.rebuilding = Rebuilding::RenameFirst;
   engine.detached_rename = {"PRAGMA legacy_alter_table = ON", "PRAGMA legacy_alter_table = OFF"};
   engine.copied_whole =
       "CHANGES() = (SELECT COUNT(*) FROM @table) AND (SELECT COUNT(*) FROM pragma_table_xinfo(@name)) = @columns "
@@ -55,9 +55,12 @@ Altering altering() {
 
 }  // namespace
 
-const TypeSystem& types() {
-  static const TypeSystem facts{.types = rows, .affinity = affinity, .times_as_text = true, .altering = altering()};
-  return facts;
+TypeSystem types() {
+  return {.types = rows,
+          .type_of_any_name = affinity,
+          .loose_columns = true,
+          .times_as_text = true,
+          .altering = altering()};
 }
 
 }  // namespace sqlrewrite::detail::sqlite

@@ -1,5 +1,4 @@
 #include "facts/typing.hpp"
-#include "engines.hpp"
 
 namespace sqlrewrite::detail::sqlite {
 namespace {
@@ -33,22 +32,20 @@ constexpr Signature signatures[]{
 
 }  // namespace
 
-const Typing& typing() {
-  static const Typing facts = [] {
-    Typing rules;
-    rules.functions.define(signatures);
-    rules.aggregates = "group_concat json_group_array json_group_object total";
-    rules.pseudo_columns = "rowid oid _rowid_";
-    rules.using_column = UsingColumn::InPlace;
-    rules.quoted_names_may_be_strings = true;
-    rules.scoping = {.aliases = {.where = AliasRank::BehindColumns, .having = AliasRank::BehindColumns},
-                     .recursive_word = RecursiveWord::Optional,
-                     .later_ctes = LaterCtes::Always,
-                     .lateral_word = LateralWord::Required,
-                     .first_values_column = "column1"};
-    return rules;
-  }();
-  return facts;
+Typing typing() {
+  Typing rules;
+  rules.functions.define(signatures);
+  rules.aggregates = "group_concat json_group_array json_group_object total";
+  rules.scoping = {.aliases = {.where = AliasRank::BehindColumns, .having = AliasRank::BehindColumns},
+                   .recursive_word = RecursiveWord::Optional,
+                   .later_ctes = LaterCtes::Always,
+                   .lateral_word = LateralWord::Required,
+                   .first_values_column = "column1"};
+  rules.scoping.pseudo_columns = "rowid oid _rowid_";
+  rules.scoping.using_column = UsingColumn::InPlace;
+  rules.scoping.quoted_names_may_be_strings = true;
+  rules.scalar_with_several = "min max";
+  return rules;
 }
 
 }  // namespace sqlrewrite::detail::sqlite

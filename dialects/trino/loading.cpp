@@ -22,7 +22,6 @@ const Loading& loading() {
     Loading engine;
     // Executed on Trino 434 with Iceberg tables.
     engine.create_or_replace_table = true;
-    engine.merge = true;
     engine.row_changes = RowChanges::Merge;
     engine.replacement = Replacement::Merge;
     engine.guard = "SELECT CASE WHEN COUNT(*) > 0 THEN FAIL(@message) END FROM (@offenders) AS offenders";

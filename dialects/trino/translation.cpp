@@ -1,5 +1,3 @@
-#include "facts/translation.hpp"
-#include "engines.hpp"
 #include "function_tables.hpp"
 
 namespace sqlrewrite::detail::trino {
@@ -119,38 +117,25 @@ mirrored_bucket(@x, @low, @high, @n) <-> WIDTH_BUCKET(@x, @low, @high, @n)
 iso_year:YEAR_OF_WEEK/1 YOW=YEAR_OF_WEEK
 )sql";
 
-const FunctionMap& functions() {
-  static const FunctionMap map({own_functions, bounded_substring_functions, remainder_operator, standard_functions});
-  return map;
-}
-
 }  // namespace
 
-const Translation& translation() {
-  static const Translation built = [] {
-    using enum Ability;
-    Translation facts;
-    facts.functions = functions;
-    facts.abilities.add({AggregateFilter, AggregateOrder, GroupsFrames, LimitWithTies, Structs});
-    facts.abilities.remove({NaturalJoin, TruthTests});
-    // Its `<` of two rows fails on a NULL.
-    facts.abilities.remove({TupleComparison});
-    facts.time_format = mysql_format;
-    facts.second_time_format = java_format;
-    facts.regex = RegexFlavor::Perl;
-    facts.regex_group_mark = '$';
-    facts.unnest = UnnestForm::ColumnList;
-    facts.abilities.remove({DeleteAliases, ComputedGroupingKeys});
-    facts.update = UpdateForm::MergeStatement;
-    facts.null_sort = NullSort::Last;
-    facts.casts_cut_text = true;
-    facts.strict_comparisons = true;
-    facts.divides_integers = true;
-    facts.abilities.remove({ComputedLimits});
-    facts.abilities.remove({UsingKeepsColumns});
-    return facts;
-  }();
-  return built;
+Translation translation() {
+  using enum Ability;
+  Translation facts;
+  facts.functions = function_map<own_functions, bounded_substring_functions, remainder_operator>;
+  facts.abilities.add({AggregateFilter, AggregateOrder, GroupsFrames, LimitWithTies, Structs});
+  facts.abilities.remove({NaturalJoin, TruthTests, DeleteAliases, ComputedGroupingKeys, ComputedLimits});
+  facts.abilities.remove({UsingKeepsColumns});
+  facts.abilities.remove({TupleComparison});  // Its `<` of two rows fails on a NULL.
+  facts.time_format = mysql_format;
+  facts.second_time_format = java_format;
+  facts.regex = RegexFlavor::Perl;
+  facts.regex_group_mark = '$';
+  facts.casts_cut_text = facts.strict_comparisons = facts.divides_integers = true;
+  facts.null_sort = NullSort::Last;
+  facts.unnest = UnnestForm::ColumnList;
+  facts.update = UpdateForm::MergeStatement;
+  return facts;
 }
 
 }  // namespace sqlrewrite::detail::trino

@@ -1,4 +1,3 @@
-#include "engines.hpp"
 #include "types/rows.hpp"
 
 namespace sqlrewrite::detail::trino {
@@ -61,17 +60,14 @@ Altering altering() {
   engine.map_elements = "TRANSFORM(@value, @item -> @body)";
   engine.map_values = "TRANSFORM_VALUES(@value, (k, @item) -> @body)";
   engine.retypes = retypes;
-  engine.adds_fields = engine.drops_fields = engine.retypes_fields = engine.alters_by_path = true;
-  engine.alters_key_columns = true;
-  engine.partition_change = engine.cluster_change = KeyedChange::Refused;
+  engine.field_changes = FieldChanges::ByPath;
+  engine.retypes_fields = engine.keys.alters_columns = true;
+  engine.keys.partition_change = engine.keys.cluster_change = KeyedChange::Refused;
   return engine;
 }
 
 }  // namespace
 
-const TypeSystem& types() {
-  static const TypeSystem facts{.types = rows, .altering = altering()};
-  return facts;
-}
+TypeSystem types() { return {.types = rows, .altering = altering()}; }
 
 }  // namespace sqlrewrite::detail::trino

@@ -1,5 +1,4 @@
 #include "facts/typing.hpp"
-#include "engines.hpp"
 
 namespace sqlrewrite::detail::trino {
 namespace {
@@ -73,21 +72,18 @@ constexpr Signature table_signatures[]{
 
 }  // namespace
 
-const Typing& typing() {
-  static const Typing facts = [] {
-    Typing rules;
-    rules.functions.define(signatures);
-    rules.table_functions.define(table_signatures);
-    rules.aggregates =
-        "approx_distinct approx_percentile arbitrary bitwise_and_agg bitwise_or_agg checksum geometric_mean histogram "
-        "kurtosis map_agg map_union multimap_agg reduce_agg skewness";
-    rules.pseudo_columns = "$*";
-    rules.checks_unused_ctes = true;
-    rules.scoping = {
-        .aliases = {.group_by = AliasRank::Hidden, .having = AliasRank::Hidden, .order_by = AliasRank::First}};
-    return rules;
-  }();
-  return facts;
+Typing typing() {
+  Typing rules;
+  rules.functions.define(signatures);
+  rules.table_functions.define(table_signatures);
+  rules.aggregates =
+      "approx_distinct approx_percentile arbitrary bitwise_and_agg bitwise_or_agg checksum geometric_mean histogram "
+      "kurtosis map_agg map_union multimap_agg reduce_agg skewness";
+  rules.scoping = {
+      .aliases = {.group_by = AliasRank::Hidden, .having = AliasRank::Hidden, .order_by = AliasRank::First}};
+  rules.scoping.pseudo_columns = "$*";
+  rules.scoping.checks_unused_ctes = true;
+  return rules;
 }
 
 }  // namespace sqlrewrite::detail::trino

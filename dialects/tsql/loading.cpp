@@ -21,10 +21,8 @@ const Loading& loading() {
         "THROW 50000 , 'another load holds the table' , 1";
     engine.staging = Staging::Temporary;
     engine.temporary_prefix = "#";
-    engine.max_name_length = 116;
     engine.unless_exists = "IF OBJECT_ID ( {} ) IS NULL {}";
     engine.select_into = true;
-    engine.merge = true;
     engine.row_changes = RowChanges::UpdateAndInsert;
     engine.replacement = Replacement::Refill;
     // EXISTS cannot hold a WITH.

@@ -1,5 +1,3 @@
-#include "facts/translation.hpp"
-#include "engines.hpp"
 #include "function_tables.hpp"
 
 namespace sqlrewrite::detail::tsql {
@@ -141,42 +139,29 @@ json_scalar(@j, @p) <-> JSON_VALUE(@j, @p_path)
 json_text(@j, @p) --> COALESCE(JSON_VALUE(@j, @p_path), JSON_QUERY(@j, @p_path))
 )sql";
 
-const FunctionMap& functions() {
-  static const FunctionMap map(
-      {own_functions, integer_division_functions, clipped_substring_functions, remainder_operator, standard_functions});
-  return map;
-}
-
 }  // namespace
 
-const Translation& translation() {
-  static const Translation built = [] {
-    using enum Ability;
-    Translation facts;
-    facts.functions = functions;
-    facts.abilities.add({Apply, WithBeforeInsert, LimitWithTies});
-    facts.abilities.remove(
-        {JoinUsing, NaturalJoin, Lateral, NullsOrder, Booleans, TruthTests, NestedWith, WithAfterInsert});
-    facts.abilities.remove(
-        {UnnamedDerivedTables, UnnamedDerivedColumns, TableColumnLists, ValuesAsQuery, GroupByPosition});
-    facts.abilities.remove({UnorderedRanking, RangeOffsets});
-    facts.abilities.remove({IntersectAll, TupleComparison, TupleInSubquery, Limit, OrderInSubquery});
-    // IS DISTINCT FROM came with SQL Server 2022, and its emulation runs on every version.
-    facts.abilities.remove({NullSafeEquality});
-    facts.time_format = {
-        "%Y=yyyy %y=yy %m=MM %d=dd %H=HH %I=hh %M=mm %S=ss %f=ffffff %g=fff %p=tt %B=MMMM %b=MMM %A=dddd %a=ddd", '\''};
-    facts.part_names = "m=month n=minute y=doy w=dow";
-    facts.update = UpdateForm::TargetInFrom;
-    facts.casts_round = false;
-    facts.casts_cut_text = true;
-    facts.like_classes = true;
-    facts.texts_need_national_mark = true;
-    facts.divides_integers = true;
-    facts.hints = "WITH OPTION";
-    facts.binding_hints = "READPAST UPDLOCK XLOCK HOLDLOCK TABLOCK TABLOCKX SERIALIZABLE REPEATABLEREAD TIMESTAMP";
-    return facts;
-  }();
-  return built;
+Translation translation() {
+  using enum Ability;
+  Translation facts;
+  facts.functions =
+      function_map<own_functions, integer_division_functions, clipped_substring_functions, remainder_operator>;
+  facts.abilities.add({Apply, WithBeforeInsert, LimitWithTies});
+  facts.abilities.remove({JoinUsing, NaturalJoin, Lateral, Booleans, TruthTests, NestedWith, UnnamedDerivedTables});
+  facts.abilities.remove({UnnamedDerivedColumns, TableColumnLists, ValuesAsQuery, GroupByPosition, UnorderedRanking});
+  facts.abilities.remove({RangeOffsets, IntersectAll, TupleComparison, TupleInSubquery});
+  // IS DISTINCT FROM came with SQL Server 2022, and its emulation runs on every version.
+  facts.abilities.remove({NullSafeEquality});
+  facts.time_format = {
+      "%Y=yyyy %y=yy %m=MM %d=dd %H=HH %I=hh %M=mm %S=ss %f=ffffff %g=fff %p=tt %B=MMMM %b=MMM %A=dddd %a=ddd", '\''};
+  facts.part_names = "m=month n=minute y=doy w=dow";
+  facts.like = LikeStyle::Classes;
+  facts.casts_round = false;
+  facts.casts_cut_text = facts.texts_need_national_mark = facts.divides_integers = true;
+  facts.nulls_clause = NullsClause::Nowhere;
+  facts.update = UpdateForm::TargetInFrom;
+  facts.binding_hints = "READPAST UPDLOCK XLOCK HOLDLOCK TABLOCK TABLOCKX SERIALIZABLE REPEATABLEREAD TIMESTAMP";
+  return facts;
 }
 
 }  // namespace sqlrewrite::detail::tsql

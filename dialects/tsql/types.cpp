@@ -1,4 +1,3 @@
-#include "engines.hpp"
 #include "types/rows.hpp"
 
 namespace sqlrewrite::detail::tsql {
@@ -83,17 +82,17 @@ Altering altering() {
   engine.bytes = "DATALENGTH(@value)";
   engine.retypes = retypes;
   engine.rewrites = rewrites;
-  engine.restates_column = engine.locks = engine.adds_default = engine.adds_not_null = true;
-  engine.renames_by_procedure = engine.compiles_ahead = engine.indexes_block_drop = true;
-  engine.partition_change = KeyedChange::Refused;
+  engine.retyping = Retyping::RestatingNotNull;
+  engine.renaming = Renaming::Procedure;
+  engine.adding = Adding::DefaultAndNotNull;
+  engine.locks = engine.compiles_ahead = true;
+  engine.indexes_block = Blocking::Drop;
+  engine.keys.partition_change = KeyedChange::Refused;
   return engine;
 }
 
 }  // namespace
 
-const TypeSystem& types() {
-  static const TypeSystem facts{.types = rows, .cast_targets = cast_targets, .altering = altering()};
-  return facts;
-}
+TypeSystem types() { return {.types = rows, .cast_targets = cast_targets, .altering = altering()}; }
 
 }  // namespace sqlrewrite::detail::tsql

@@ -1,5 +1,4 @@
 #include "facts/typing.hpp"
-#include "engines.hpp"
 
 namespace sqlrewrite::detail::tsql {
 namespace {
@@ -53,19 +52,16 @@ constexpr Signature signatures[]{
 
 }  // namespace
 
-const Typing& typing() {
-  static const Typing facts = [] {
-    Typing rules;
-    rules.functions.define(signatures);
-    rules.aggregates = "checksum_agg count_big stdev stdevp var varp";
-    rules.pseudo_columns = "$*";
-    rules.bare_date_parts = true;
-    rules.scoping = {
-        .aliases = {.group_by = AliasRank::Hidden, .having = AliasRank::Hidden, .order_by = AliasRank::Hidden},
-        .recursive_word = RecursiveWord::Absent};
-    return rules;
-  }();
-  return facts;
+Typing typing() {
+  Typing rules;
+  rules.functions.define(signatures);
+  rules.aggregates = "checksum_agg count_big stdev stdevp var varp";
+  rules.bare_date_parts = true;
+  rules.scoping = {
+      .aliases = {.group_by = AliasRank::Hidden, .having = AliasRank::Hidden, .order_by = AliasRank::Hidden},
+      .recursive_word = RecursiveWord::Absent};
+  rules.scoping.pseudo_columns = "$*";
+  return rules;
 }
 
 }  // namespace sqlrewrite::detail::tsql

@@ -6,16 +6,13 @@
 #include <limits>
 
 #include "failure.hpp"
+#include "text.hpp"
 #include "types/rows.hpp"
 
 namespace sqlrewrite {
 namespace {
 
-using detail::facts_of;
-using detail::TypeFacts;
-using detail::TypeParameters;
-using detail::TypeSystem;
-using detail::unlimited;
+using namespace detail;
 namespace trait = detail::type_trait;
 using Size = std::optional<std::int64_t>;
 
@@ -193,7 +190,7 @@ class Converter {
   /// A type with no meaning that engines share carries over only under its own name.
   DataType namesake(const DataType& type) const {
     const TypeFacts* row = first_row(to_, type.kind, [&](const TypeFacts& facts) {
-      return type.kind == TypeKind::Interval || detail::type_rows::is_among(type.name, facts.spellings);
+      return type.kind == TypeKind::Interval || is_listed(type.name, facts.spellings, '|');
     });
     if (row == nullptr) return {};
     DataType result = of_row(row);
@@ -261,22 +258,21 @@ unsigned detail::family_of(TypeKind kind) {
   if (is_float(kind)) return family::Floats;
   if (is_text(kind)) return family::Texts;
   if (is_nested(kind)) return family::Nests;
-  constexpr std::array<std::pair<TypeKind, unsigned>, 12> singles{{{TypeKind::Boolean, family::Booleans},
-                                                                   {TypeKind::Decimal, family::Decimals},
-                                                                   {TypeKind::Binary, family::Bytes},
-                                                                   {TypeKind::Date, family::Dates},
-                                                                   {TypeKind::Time, family::Times},
-                                                                   {TypeKind::TimeTz, family::ZonedTimes},
-                                                                   {TypeKind::Timestamp, family::Timestamps},
-                                                                   {TypeKind::TimestampTz, family::Instants},
-                                                                   {TypeKind::Uuid, family::Uuids},
-                                                                   {TypeKind::Json, family::Jsons},
-                                                                   {TypeKind::Variant, family::Variants},
-                                                                   {TypeKind::Enum, family::Enums}}};
-  for (const auto& [single, its_family] : singles) {
-    if (kind == single) return its_family;
+  switch (kind) {
+    case TypeKind::Boolean: return family::Booleans;
+    case TypeKind::Decimal: return family::Decimals;
+    case TypeKind::Binary: return family::Bytes;
+    case TypeKind::Date: return family::Dates;
+    case TypeKind::Time: return family::Times;
+    case TypeKind::TimeTz: return family::ZonedTimes;
+    case TypeKind::Timestamp: return family::Timestamps;
+    case TypeKind::TimestampTz: return family::Instants;
+    case TypeKind::Uuid: return family::Uuids;
+    case TypeKind::Json: return family::Jsons;
+    case TypeKind::Variant: return family::Variants;
+    case TypeKind::Enum: return family::Enums;
+    default: return family::Others;
   }
-  return family::Others;
 }
 
 int integer_bits(TypeKind kind) { return is_integer(kind) ? width_of(kind).bits : 0; }

@@ -1,35 +1,14 @@
 // From a Type node to its meaning, and back.
-#include <sqlrewrite/build.hpp>
 #include <sqlrewrite/print.hpp>
 
-#include <algorithm>
-#include <array>
-#include <charconv>
-
-#include "text.hpp"
+#include "inspect.hpp"
 #include "types/rows.hpp"
 
 namespace sqlrewrite {
 
-bool detail::type_rows::is_among(std::string_view name, std::string_view names) {
-  for (std::size_t start = 0; start < names.size();) {
-    const std::size_t end = std::min(names.find('|', start), names.size());
-    if (equal_ignoring_case(name, names.substr(start, end - start))) return true;
-    start = end + 1;
-  }
-  return false;
-}
-
 namespace {
 
-using detail::CastSpelling;
-using detail::equal_ignoring_case;
-using detail::facts_of;
-using detail::TypeFacts;
-using detail::TypeParameters;
-using detail::TypeSystem;
-using detail::unlimited;
-using detail::type_rows::is_among;
+using namespace detail;
 namespace trait = detail::type_trait;
 
 constexpr std::int64_t float32_bits = 24;
@@ -38,7 +17,7 @@ constexpr std::int64_t largest_parameter = std::int64_t{1} << 40U;
 
 const TypeFacts* find_spelling(std::string_view name, std::span<const TypeFacts> rows) {
   const auto row =
-      std::find_if(rows.begin(), rows.end(), [&](const TypeFacts& facts) { return is_among(name, facts.spellings); });
+      std::ranges::find_if(rows, [&](const TypeFacts& facts) { return is_listed(name, facts.spellings, '|'); });
   return row != rows.end() ? &*row : nullptr;
 }
 
@@ -47,16 +26,8 @@ std::optional<std::int64_t> limit(std::int64_t size) { return size == unlimited 
 std::optional<std::int64_t> integer_of(Ref node) {
   // `10 CHAR`
   if (const auto* clause = as<Clause>(node)) return integer_of(clause->parts.front());
-  if (const auto* negated = as<Unary>(node); negated != nullptr && negated->op == UnaryOp::Negate) {
-    const auto value = integer_of(negated->operand);
-    return value ? std::optional(-*value) : value;
-  }
-  const auto* literal = as<Literal>(node);
-  if (literal == nullptr || literal->kind != LiteralKind::Number) return {};
-  std::int64_t value = 0;
-  const auto parsed = std::from_chars(literal->text.data(), literal->text.data() + literal->text.size(), value);
-  const bool whole = parsed.ec == std::errc{} && parsed.ptr == literal->text.data() + literal->text.size();
-  return whole && value <= largest_parameter ? std::optional(value) : std::nullopt;
+  const std::optional<std::int64_t> value = integer_value(node);
+  return value && std::abs(*value) <= largest_parameter ? value : std::nullopt;
 }
 
 /// The text of a string, a word, a name or a type's name.
@@ -68,10 +39,7 @@ std::string_view word_of(Ref node) {
   return {};
 }
 
-bool is_string(Ref node) {
-  const auto* literal = as<Literal>(node);
-  return literal != nullptr && literal->kind == LiteralKind::String;
-}
+bool is_string(Ref node) { return is_any(node, &Literal::kind, LiteralKind::String); }
 
 void read_text_clauses(Refs clauses, DataType& type) {
   if (!is_text(type.kind)) return;
@@ -84,9 +52,10 @@ void read_text_clauses(Refs clauses, DataType& type) {
   }
 }
 
-class Resolver {
+class TypeReader {
  public:
-  Resolver(const Dialect& dialect, bool for_cast) : dialect_(dialect), system_(dialect.types()), for_cast_(for_cast) {}
+  TypeReader(const Dialect& dialect, bool for_cast)
+      : dialect_(dialect), system_(dialect.types()), for_cast_(for_cast) {}
 
   DataType resolve(Ref node) const {
     if (const auto* column = as<ColumnDef>(node)) {
@@ -98,7 +67,7 @@ class Resolver {
     const auto* written = as<Type>(node);
     if (written == nullptr) return {};
     if (system_.explicit_nulls && written->arguments.size() == 1 &&
-        is_among(written->name, "Nullable|LowCardinality")) {
+        is_listed(written->name, "Nullable|LowCardinality", '|')) {
       DataType type = resolve(written->arguments[0]);
       (equal_ignoring_case(written->name, "Nullable") ? type.nullable : type.low_cardinality) = true;
       return type;
@@ -111,7 +80,7 @@ class Resolver {
 
  private:
   const TypeFacts* find(std::string_view name) const {
-    if (system_.affinity != nullptr) name = system_.affinity(detail::upper(name));
+    if (system_.takes_any_name()) name = system_.type_of_any_name(upper(name));
     const TypeFacts* row = for_cast_ ? find_spelling(name, system_.cast_targets) : nullptr;
     return row != nullptr ? row : find_spelling(name, system_.types);
   }
@@ -119,7 +88,7 @@ class Resolver {
   DataType resolve_named(const Type& written) const {
     std::string_view name = written.name;
     if (const Path path = written.user_type; !path.empty()) {
-      const bool may_be_built_in = path.size() == 1 || is_among(path[path.size() - 2].text, "pg_catalog|sys");
+      const bool may_be_built_in = path.size() == 1 || is_listed(path[path.size() - 2].text, "pg_catalog|sys", '|');
       // Where quotes keep a name's case, `"Interval"` is a user's type.
       const bool is_exact = dialect_.same_name(path.back(), Name{path.back().text});
       name = may_be_built_in && is_exact ? path.back().text : "";
@@ -153,7 +122,7 @@ class Resolver {
   }
 
   bool takes(const TypeFacts& row, Refs arguments) const {
-    return std::all_of(arguments.begin(), arguments.end(), [&](Ref argument) {
+    return std::ranges::all_of(arguments, [&](Ref argument) {
       return integer_of(argument) || equal_ignoring_case(word_of(argument), "MAX") ||
              (system_.zone_argument && is_timestamp(row.kind) && is_string(argument));
     });
@@ -266,7 +235,7 @@ class Writer {
     if (type.kind == TypeKind::Unknown || type.kind == TypeKind::Null) return nullptr;
     const TypeFacts* row = facts_of(type, dialect_);
     std::vector<Ref> arguments = type.fields.empty() ? parameters(type, row) : parts(type);
-    if (std::find(arguments.begin(), arguments.end(), nullptr) != arguments.end()) return nullptr;
+    if (std::ranges::find(arguments, nullptr) != arguments.end()) return nullptr;
 
     Type written = row != nullptr ? listed(type, arguments) : unlisted(type);
     written.arguments = build_.arena().list(arguments);
@@ -280,7 +249,7 @@ class Writer {
     Arena& arena = build_.arena();
     std::string_view name = type.name;
     for (const CastSpelling& cast : system_.cast_spellings) {
-      if (!for_cast_ || !is_among(type.name, cast.types)) continue;
+      if (!for_cast_ || !is_listed(type.name, cast.types, '|')) continue;
       name = cast.spelling;
       if (!cast.keeps_parameters) arguments.clear();
       if (cast.keeps_parameters && arguments.empty() && type.size > 0) arguments.push_back(build_.number(*type.size));
@@ -300,10 +269,7 @@ class Writer {
   }
 
   Type unlisted(const DataType& type) const {
-    const auto is_plain = [&](const std::string& name) {
-      const auto in_word = [](char c) { return detail::is_letter(c) || detail::is_digit(c) || c == '_'; };
-      return std::all_of(name.begin(), name.end(), in_word) && dialect_.name_key(Name{name}) == name;
-    };
+    const auto is_plain = [&](const std::string& name) { return is_word(name) && dialect_.name_key({name}) == name; };
     if (type.qualifier.empty() && is_plain(type.name)) return {build_.arena().text(type.name)};
     std::vector<Name> path;
     if (!type.qualifier.empty()) path.push_back(build_.name({type.qualifier, !is_plain(type.qualifier)}));
@@ -357,8 +323,8 @@ const TypeFacts* detail::facts_of(const DataType& type, const Dialect& dialect) 
   return nullptr;
 }
 
-DataType resolve_type(Ref type, const Dialect& dialect) { return Resolver(dialect, false).resolve(type); }
-DataType resolve_cast_type(Ref type, const Dialect& dialect) { return Resolver(dialect, true).resolve(type); }
+DataType resolve_type(Ref type, const Dialect& dialect) { return TypeReader(dialect, false).resolve(type); }
+DataType resolve_cast_type(Ref type, const Dialect& dialect) { return TypeReader(dialect, true).resolve(type); }
 
 Ref type_node(Arena& arena, const DataType& type, const Dialect& dialect) {
   return Writer(arena, dialect, false).write(type);
@@ -378,17 +344,13 @@ bool has_equality(const DataType& type, const Dialect& dialect) {
   if (type.definition != nullptr) return has_equality(type.definition->base, dialect);
   const TypeFacts* row = facts_of(type, dialect);
   if (row != nullptr && row->has(trait::NoEquality)) return false;
-  if (!is_nested(type.kind)) return true;
-  return dialect.types().nested_equality &&
-         std::all_of(type.fields.begin(), type.fields.end(),
-                     [&](const TypedColumn& field) { return has_equality(field.type, dialect); });
+  const auto compares = [&](const TypedColumn& field) { return has_equality(field.type, dialect); };
+  return !is_nested(type.kind) || std::ranges::all_of(type.fields, compares);
 }
 
 bool is_built_in(const DataType& type, const Dialect& dialect, std::string* hint) {
-  if (is_nested(type.kind)) {
-    return std::all_of(type.fields.begin(), type.fields.end(),
-                       [&](const TypedColumn& field) { return is_built_in(field.type, dialect, hint); });
-  }
+  const auto is_known = [&](const TypedColumn& field) { return is_built_in(field.type, dialect, hint); };
+  if (is_nested(type.kind)) return std::ranges::all_of(type.fields, is_known);
   if (facts_of(type, dialect) != nullptr) return true;
   if (hint != nullptr) {
     std::vector<std::string_view> names;

@@ -1,6 +1,7 @@
-// Short ways to write the rows of an engine's table of types, and to look through one.
+// Short ways to write the rows of an engine's table of types.
 #pragma once
 
+#include "engines.hpp"
 #include "facts/types.hpp"
 
 namespace sqlrewrite::detail::type_rows {
@@ -42,10 +43,8 @@ constexpr TypeFacts spanning(std::string_view first, std::string_view last, Type
 }
 
 constexpr CastRule refused(unsigned from, unsigned to) { return {from, to, Casting::Refused}; }
-constexpr CastRule keeps(unsigned from, unsigned to, std::string_view form = {}) {
-  return {from, to, Casting::Keeps, form};
-}
-constexpr CastRule works(unsigned from, unsigned to, std::string_view form = {}, std::string_view safe_form = {}) {
+constexpr CastRule keeps(unsigned from, unsigned to, Template form = {}) { return {from, to, Casting::Keeps, form}; }
+constexpr CastRule works(unsigned from, unsigned to, Template form = {}, Template safe_form = {}) {
   return {from, to, Casting::Works, form, safe_form};
 }
 constexpr CastRule only_from(std::string_view names, CastRule rule) {
@@ -66,8 +65,5 @@ inline bool only_grows(const DataType& from, const DataType& to) {
 
 /// The digits before the point of a decimal that has a size.
 inline std::int64_t whole_digits(const DataType& type) { return type.size.value_or(0) - type.scale.value_or(0); }
-
-/// Whether `name`, in any letter case, is among the names that `|` separates.
-bool is_among(std::string_view name, std::string_view names);
 
 }  // namespace sqlrewrite::detail::type_rows

@@ -25,7 +25,7 @@ DataType validity_type_of(const EngineSql& sql, const Model& model, std::span<co
   const HistoryOptions& options = model.history;
   const Dialect& dialect = sql.dialect();
   DataType standard = resolve_type(sql.time_type(), dialect);
-  if (!sql.engine().time_as_text.empty()) return standard;
+  if (sql.times_as_text()) return standard;
   const TypedColumn* existing = column_called(stored, options.valid_from_name, dialect);
   if (existing != nullptr && holds_times(underlying_type(existing->type, dialect)))
     return underlying_type(existing->type, dialect);
@@ -72,7 +72,7 @@ std::vector<StoredColumn> managed_columns_of(const Model& model, const DataType&
 
 HistoryTable::HistoryTable(Arena& arena, const Model& history, std::span<const TypedColumn> columns,
                            std::span<const TypedColumn> stored)
-    : EngineSql(Quoter(arena, *history.dialect)), model_(&history), names_(arena, engine().max_name_length) {
+    : EngineSql(Quoter(arena, *history.dialect)), model_(&history), names_(arena, max_name_length()) {
   if (!history.is_history()) fail({}, fmt::format("{} is not a history model", history.label));
   if (history.unique_key.empty()) fail({}, "a history model needs a unique_key");
   if (!has_stamp() && (by_time() || options().replay)) fail({}, "this history model needs an updated_at_name");
@@ -126,7 +126,7 @@ void HistoryTable::add_columns(std::span<const TypedColumn> columns, std::span<c
 }
 
 void HistoryTable::check_stamp() const {
-  if (!engine().time_as_text.empty()) return;
+  if (times_as_text()) return;
   const Span place = options().updated_at->span.empty() ? span_of_model(*model_) : options().updated_at->span;
   if (is_number(stamp_type().kind) && !is_number(time_type_.kind)) {
     fail(place, "the stamp is a number, and the validity columns hold times", "convert it to a timestamp in the query");
@@ -383,7 +383,7 @@ Ref HistoryTable::open_end() const {
   if (text != nullptr && text->kind == LiteralKind::String && !options().dbt) {
     if (const std::optional<Instant> time = parse_instant(text->text)) return validity(stamp_literal(to_string(*time)));
   }
-  if (!engine().time_as_text.empty()) return utc_time(current, {});
+  if (times_as_text()) return utc_time(current, {});
   return cast(current, cast_type_node(arena(), time_type_, dialect()));
 }
 
@@ -402,10 +402,10 @@ Ref HistoryTable::stamp_from_utc(Ref time) const { return is_zoned() ? apply(eng
 
 Ref HistoryTable::stamp_of(RowAt row) const {
   const Ref stamp = evaluate(options().updated_at, row);
-  if (is_number(time_type_.kind) && engine().time_as_text.empty()) return stamp;
+  if (is_number(time_type_.kind) && !times_as_text()) return stamp;
   const DataType type = stamp_type();
   const bool fits = type.kind == (is_zoned() ? TypeKind::TimestampTz : TypeKind::Timestamp) &&
-                    type.size == stamp_digits && type.nullable && engine().time_as_text.empty();
+                    type.size == stamp_digits && type.nullable && !times_as_text();
   return fits ? stamp : stamp_from_utc(utc_time(stamp, type));
 }
 
@@ -420,7 +420,7 @@ Ref HistoryTable::stored_stamp(RowAt row) const {
 }
 
 std::int64_t HistoryTable::validity_unit() const {
-  if (!engine().time_as_text.empty() || is_number(time_type_.kind)) return 1;
+  if (times_as_text() || is_number(time_type_.kind)) return 1;
   if (time_type_.kind == TypeKind::Date) return 86'400'000'000;
   std::int64_t unit = 1;
   for (std::int64_t digits = time_type_.size.value_or(stamp_digits); digits < stamp_digits; ++digits) unit *= 10;

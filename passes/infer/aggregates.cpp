@@ -43,12 +43,8 @@ bool is_aggregate(Ref node, const Dialect& dialect) {
   const auto* call = as<Call>(node);
   if (call == nullptr || call->name.empty()) return false;
   const std::string_view name = call->name.back().text;
-  // With several arguments these two are scalar functions on SQLite.
-  if (call->arguments.size() > 1 && detail::has_word("min max", name) &&
-      dialect.typing().functions.of("greatest").empty()) {
-    return false;
-  }
-  return detail::has_word(detail::standard_aggregates, name) || detail::has_word(dialect.typing().aggregates, name);
+  if (call->arguments.size() > 1 && detail::is_listed(name, dialect.typing().scalar_with_several)) return false;
+  return detail::is_listed(name, detail::standard_aggregates) || detail::is_listed(name, dialect.typing().aggregates);
 }
 
 }  // namespace sqlrewrite

@@ -45,11 +45,6 @@ std::string_view operator_name(const Binary& binary) {
   }
 }
 
-bool keeps_result_type(Ref clause) {
-  return starts_with(clause, "LIMIT") || starts_with(clause, "SEPARATOR") || starts_with(clause, "HAVING") ||
-         starts_with(clause, "ON OVERFLOW");
-}
-
 std::vector<Name> defined_names(Refs definitions) {
   std::vector<Name> names;
   for (const Ref node : definitions) {
@@ -339,7 +334,7 @@ Value Resolver::unary(const Unary& prefix, Scope& scope) {
     case UnaryOp::Not: return rules_.call("<predicate>", {});
     case UnaryOp::Negate:
       if (literal != nullptr && literal->kind == LiteralKind::Number) return rules_.literal(*literal, true);
-      if (operand.constant == Constant::Integer && typing_.folds_negation)
+      if (operand.constant == Constant::Integer && typing_.literals != LiteralTyping::AsWritten)
         return rules_.literal({LiteralKind::Number, operand.text}, !operand.negative);
       return rules_.call("-", {operand});
     case UnaryOp::Plus: return rules_.call("+", {operand});
@@ -364,17 +359,17 @@ Value Resolver::case_value(const Case& choice, Scope& scope) {
 
 std::vector<Value> Resolver::arguments(const Call& called, Scope& scope) {
   const std::string_view function = called.name.back().text;
-  const bool takes_words = typing_.bare_date_parts && has_word(functions_with_date_parts, function);
+  const bool takes_words = typing_.bare_date_parts && is_listed(function, functions_with_date_parts);
   std::vector<Value> values;
   values.reserve(called.arguments.size());
   for (const Ref argument : called.arguments) {
-    if (is<Star>(argument) && has_word("count count_big", function)) {
+    if (is<Star>(argument) && is_listed(function, "count count_big")) {
       values.emplace_back();
       continue;
     }
     const auto* word = takes_words ? as<Column>(argument) : nullptr;
     const bool may_be_part =
-        word != nullptr && word->path.size() == 1 && has_word(bare_date_words, word->path.front().text);
+        word != nullptr && word->path.size() == 1 && is_listed(word->path.front().text, bare_date_words);
     if (may_be_part && look_up(word->path, scope).found() == nullptr) {
       const Key key = folded_key(word->path.front().text);
       inputs_.push_back({key, key});
@@ -391,7 +386,7 @@ std::vector<Value> Resolver::arguments(const Call& called, Scope& scope) {
 Value Resolver::call(Ref node, Scope& scope) {
   const Call& called = *as<Call>(node);
   const std::string name = lower(called.name.back().text);
-  const bool built_in = called.name.size() == 1 || has_word(typing_.function_qualifiers, called.name.front().text);
+  const bool built_in = called.name.size() == 1 || is_listed(called.name.front().text, typing_.function_qualifiers);
   const bool matches_columns = name == typing_.column_matcher;
   if (!built_in) {
     // `x.lower()` is a call on `x` on some engines.
@@ -407,7 +402,7 @@ Value Resolver::call(Ref node, Scope& scope) {
   std::vector<Value> values = arguments(called, scope);
   quiet_ -= matches_columns ? 1 : 0;
   // Whatever its alias, a generator makes a column of each field of a struct.
-  repeats_item_ |= has_word(typing_.generators, name) && !values.empty() &&
+  repeats_item_ |= is_listed(name, typing_.generators) && !values.empty() &&
                    (values.front().type->kind == TypeKind::Struct || is<NamedArgument>(called.arguments.back()));
   if (matches_columns) {
     repeats_item_ = true;
@@ -435,7 +430,7 @@ Value Resolver::call(Ref node, Scope& scope) {
       read_all(*binding.relation);
     return {};
   }
-  if (!std::ranges::all_of(called.clauses, keeps_result_type)) return {};
+  if (!std::ranges::all_of(called.clauses, keeps_columns)) return {};
   // Arguments by name may come in any order, so only a signature that takes anything fits them.
   if (signatures.front()->result != "struct") {
     for (std::size_t i = 0; i < called.arguments.size(); ++i) {

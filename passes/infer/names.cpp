@@ -17,8 +17,6 @@ constexpr std::size_t most_errors = 20;
 
 constexpr std::size_t long_from = 32;
 
-std::string spelt(Path path) { return dotted(TableName(path.begin(), path.end())); }
-
 }  // namespace
 
 Name implicit_name(Ref item) {
@@ -45,7 +43,7 @@ std::string values_column(const Scoping& scoping, std::size_t index) {
 
 bool is_niladic(Path name) {
   return name.size() == 1 && !name[0].quoted &&
-         has_word("current_* localtime* session_user sysdate system_user user default", name[0].text);
+         is_listed(name[0].text, "current_* localtime* session_user sysdate system_user user default");
 }
 
 bool is_bare_key(Ref key) {
@@ -68,14 +66,14 @@ Value Resolver::column(Ref node, Path path, Scope& scope) {
     origin.type_key = is_storable(*value.type) ? type_key(*value.type) : mix(origin.type_key, folded_key(name.text));
     origin.definition = mix(origin.definition, folded_key(name.text));
   }
-  if (lookup.ambiguous && !scoping_.aliases_anywhere() && !scope.aliases.defines(path.front(), scope.at.item)) {
+  if (lookup.ambiguous && !scoping_.loose_names && !scope.aliases.defines(path.front(), scope.at.item)) {
     report(node->span, fmt::format("column '{}' is in more than one source", path.front().text),
            "qualify it with the name of its table");
   }
   if (found == nullptr && !local && is_niladic(path)) value = rules_.call(lower(path.front().text), {});
   if (found == nullptr && !local && !value.known()) {
     report_unresolved(node, path, scope);
-    origin.cause = explain(node->span, fmt::format("the type of '{}' is not known", spelt(path)),
+    origin.cause = explain(node->span, fmt::format("the type of '{}' is not known", dotted(path)),
                            "CAST it to the type that it should have");
   }
   inputs_.push_back(origin);
@@ -96,8 +94,7 @@ void Resolver::report_unresolved(Ref node, Path path, const Scope& scope) {
   }
   // A dotted name may be one column's on ClickHouse, and `f.jsonb` is a cast of a function's result on PostgreSQL.
   const bool of_function = path.size() > missing.size() && sources.front().is_function;
-  if (!of_function && !(missing.size() > 1 && scoping_.aliases_anywhere()))
-    report_missing(node->span, missing, sources);
+  if (!of_function && !(missing.size() > 1 && scoping_.loose_names)) report_missing(node->span, missing, sources);
 }
 
 Resolver::Lookup Resolver::look_up(Path path, Scope& scope) {
@@ -142,7 +139,7 @@ const Resolver::Binding* Resolver::find_binding(Path qualifier, const Scope& sco
       if (place < scope.sources.size() && is_exact(scope.sources[place])) return found;
     }
   }
-  if (found != nullptr || !scoping_.aliases_anywhere()) return found;
+  if (found != nullptr || !scoping_.loose_names) return found;
   // There a table keeps its own name beside its alias.
   const auto named = std::ranges::find_if(scope.sources, [&](const Binding& binding) {
     return !binding.table.empty() && binding.table.back().text == qualifier.back().text;
@@ -297,8 +294,8 @@ Value Resolver::field(const Value& whole, const Name& name, Span span) {
 void Resolver::report_missing(Span span, Path path, std::span<const Binding> sources) {
   if (quiet_ > 0 || errors_.size() >= most_errors) return;
   const Name& name = path.back();
-  if (has_word(typing_.pseudo_columns, name.text) || has_word(typing_.pseudo_columns, path.front().text)) return;
-  if (name.quoted ? typing_.quoted_names_may_be_strings : is_niladic(path)) return;
+  if (is_listed(name.text, scoping_.pseudo_columns) || is_listed(path.front().text, scoping_.pseudo_columns)) return;
+  if (name.quoted ? scoping_.quoted_names_may_be_strings : is_niladic(path)) return;
   std::vector<std::string_view> candidates;
   std::string tables;
   for (const Binding& binding : sources) {
@@ -312,8 +309,8 @@ void Resolver::report_missing(Span span, Path path, std::span<const Binding> sou
     tables += fmt::format("{}{}", tables.empty() ? "" : " or ", table.empty() ? "the subquery" : table);
   }
   report(span,
-         sources.empty() ? fmt::format("there is no column '{}'", spelt(path))
-                         : fmt::format("there is no column '{}' in {}", spelt(path), tables),
+         sources.empty() ? fmt::format("there is no column '{}'", dotted(path))
+                         : fmt::format("there is no column '{}' in {}", dotted(path), tables),
          suggestion(name.text, candidates));
 }
 

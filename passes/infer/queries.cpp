@@ -13,25 +13,6 @@
 namespace sqlrewrite::detail {
 namespace {
 
-/// The first words of the clauses that leave a query's or table's columns as they are. Any other may not.
-constexpr std::string_view clauses_that_keep_columns =
-    "AS OF,AS STRUCT,BEFORE,CLUSTER BY,CONNECT BY,DISTINCTROW,DISTRIBUTE BY,EMIT,END,FINAL,FOR BROWSE,FOR KEY,FOR NO,"
-    "FOR READ,FOR SHARE,FOR SYSTEM_TIME,FOR SYSTEM_VERSION,FOR TIMESTAMP,FOR UPDATE,FOR VERSION,FORCE,FORMAT,"
-    "GROUPING SETS,HIGH_PRIORITY,IGNORE,INDEXED BY,INTERPOLATE,INTO,LIMIT,LOCK,NOT INDEXED,OPTION,PARTITION,PREWHERE,"
-    "SAMPLE,SETTINGS,SORT BY,SQL_BIG_RESULT,SQL_BUFFER_RESULT,SQL_CACHE,SQL_CALC_FOUND_ROWS,SQL_NO_CACHE,"
-    "SQL_SMALL_RESULT,START WITH,STRAIGHT_JOIN,TABLESAMPLE,TIMESTAMP AS,USE,USING KEY,USING SAMPLE,VERSION AS,"
-    "WATERMARK,WITH CUBE,WITH OFFSET,WITH ROLLUP,WITH TOTALS";
-
-bool keeps_columns(Ref node) {
-  for (std::string_view rest = clauses_that_keep_columns; !rest.empty();) {
-    if (starts_with(node, take_until(rest, ','))) return true;
-  }
-  // Hints and time travel: `WITH (NOLOCK)`, `AT (OFFSET => -60)`.
-  const auto* clause = as<Clause>(node);
-  return clause != nullptr && clause->parts.size() == 2 && is<Tuple>(clause->parts[1]) &&
-         (starts_with(node, "WITH") || starts_with(node, "AT"));
-}
-
 /// The name and qualifier that an entry of EXCLUDE, REPLACE or RENAME applies to.
 Path modified_column(Ref entry, bool is_replacement) {
   const auto* alias = as<Alias>(entry);
@@ -198,7 +179,7 @@ void Resolver::define_cte(Ref node, Scope& scope) {
   Diagnostics earlier = std::exchange(errors_, {});
   entry.relation = &unless_reshaped(derived(query(cte->query, &scope, &entry), cte->columns), cte->clauses);
   entry.errors = std::exchange(errors_, std::move(earlier));
-  if (!typing_.checks_unused_ctes) return;
+  if (!scoping_.checks_unused_ctes) return;
   for (const Diagnostic& error : std::exchange(entry.errors, {})) report(error.span, error.message, error.hint);
 }
 
@@ -283,7 +264,7 @@ void Resolver::select_item(Ref item, Scope& scope, Relation& outputs) {
     return;
   }
   const auto* called = as<Call>(item);
-  const bool generates = called != nullptr && has_word(typing_.generators, called->name.back().text);
+  const bool generates = called != nullptr && is_listed(called->name.back().text, typing_.generators);
   if (!repeats && !is<Macro>(item) && !(generates && !column.value.known())) return outputs.add(column);
   const Key key = mix(column.origin.type_key, folded_key(column.name.text));
   outputs.add_gap(new_gap(item->span, "the columns that this select item gives are not known",
@@ -386,7 +367,7 @@ void Resolver::add_star_columns(Ref node, std::span<const Visible> columns, bool
       outputs.hidden_key += folded_key(name.text);
       if (complete) {
         // A qualified name may be the other side's copy of a column of USING.
-        if (entry.path.size() == 1 && !scoping_.aliases_anywhere())
+        if (entry.path.size() == 1 && !scoping_.loose_names)
           report_missing(entry.node->span, entry.path, scope.sources);
       } else if (const auto column = modifier != &except ? unlisted(name, scope.sources) : std::nullopt) {
         add(*column, entry.path.size() > 1 ? entry.path[entry.path.size() - 2] : Name{});
@@ -427,7 +408,9 @@ const Relation& Resolver::set_operation(Ref node, Scope* outer, CommonTable* def
 }
 
 void Resolver::unite(Attribute& all, const Attribute& other, Ref place) {
-  const auto seen = [&](const Value& value) { return typing_.set_operations_fix_literals ? Value{value.type} : value; };
+  const auto seen = [&](const Value& value) {
+    return typing_.literals == LiteralTyping::UntilSetOperation ? Value{value.type} : value;
+  };
   all.value = rules_.common(seen(all.value), seen(other.value));
   Origin& origin = all.origin;
   origin.lineage = lineage_.join(origin.lineage, other.origin.lineage);

@@ -39,9 +39,9 @@ Referent Resolver::column_referent(const Lookup& lookup, const Scope& scope) con
 
 void Resolver::note_column(Ref node, Path path, const Lookup& lookup, Scope& scope) {
   Referent referent = column_referent(lookup, scope);
-  const bool is_listed = lookup.attribute != nullptr || referent.kind != Referent::Kind::Column || referent.length > 1;
-  if (!is_listed || lookup.found() == nullptr) {
-    const bool is_word = is_niladic(path) || has_word(typing_.pseudo_columns, path[0].text);
+  const bool is_known = lookup.attribute != nullptr || referent.kind != Referent::Kind::Column || referent.length > 1;
+  if (!is_known || lookup.found() == nullptr) {
+    const bool is_word = is_niladic(path) || is_listed(path[0].text, scoping_.pseudo_columns);
     // In syntax that is not understood, a name that no table lists need not be a column.
     if (is_word || (quiet_ > 0 && lookup.found() == nullptr))
       referent = {Referent::Kind::Other};

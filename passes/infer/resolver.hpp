@@ -24,8 +24,6 @@ struct FoundTable {
 };
 using TableFinder = std::function<FoundTable(Path)>;
 
-/// Gives the name as ColumnSource has it.
-std::string dotted(const TableName& name);
 /// Of the columns that a table has but does not list. An `id` stands in for the name.
 Key table_key(Path name, const CatalogTable* table);
 
@@ -34,6 +32,7 @@ bool is_niladic(Path name);
 
 /// Whether a key of GROUP BY, ORDER BY or a window is one name with no qualifier.
 bool is_bare_key(Ref key);
+inline bool keeps_columns(Ref clause) { return has_effect(clause, ClauseEffect::KeepsColumns); }
 
 class Resolver {
  public:

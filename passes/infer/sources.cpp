@@ -25,12 +25,6 @@ Name offset_name(Ref clause) {
   return is<Keyword>(last) ? Name{"offset"} : output_name(last);
 }
 
-std::string dotted(const TableName& name) {
-  std::string text;
-  for (const OwnedName& part : name) text += (text.empty() ? "" : ".") + part.text;
-  return text;
-}
-
 Key table_key(Path name, const CatalogTable* table) {
   if (table != nullptr && !table->id.empty()) return text_key(table->id);
   Key key = 0;
@@ -76,8 +70,7 @@ void Resolver::join(const Join& join, std::size_t first_source, std::size_t firs
   for (const Ref clause : join.clauses) check(clause, scope);
 
   if (join.kind == JoinKind::Semi || join.kind == JoinKind::Anti) {
-    // ClickHouse keeps the other side's columns in scope.
-    if (scoping_.aliases_anywhere()) return;
+    if (scoping_.loose_names) return;
     scope.sources.resize(right_source);
     scope.indexed = std::min(scope.indexed, right_source);
     scope.visible.resize(right_visible);
@@ -117,14 +110,14 @@ void Resolver::merge_using(const Join& join, std::span<const Binding> sides, std
     Attribute column = side(left_row, left);
     const Attribute other = side(right_row, right);
     Name qualifier;
-    const bool one_side = typing_.using_column == UsingColumn::InPlace && join.kind != JoinKind::Full;
+    const bool one_side = scoping_.using_column == UsingColumn::InPlace && join.kind != JoinKind::Full;
     if (one_side && join.kind == JoinKind::Right) {
       column.value = other.value;
       column.origin = other.origin;
     } else if (!one_side) {
       const bool differ = *column.value.type != *other.value.type;
       unite(column, other, join.source);
-      if (differ && typing_.using_column == UsingColumn::First) column.value = {};
+      if (differ && scoping_.using_column == UsingColumn::First) column.value = {};
     }
     if (join.kind != JoinKind::Full) {
       const std::span<const Binding> kept = join.kind == JoinKind::Right ? right : left;
@@ -142,7 +135,7 @@ void Resolver::merge_using(const Join& join, std::span<const Binding> sides, std
     merged.push_back({qualifier, &scope.merged.emplace_front(column)});
   }
 
-  const bool in_place = typing_.using_column == UsingColumn::InPlace;
+  const bool in_place = scoping_.using_column == UsingColumn::InPlace;
   std::vector<Visible> columns;
   for (const Visible& column : merged) {
     if (!in_place || left_row.find(column.attribute->name, dialect_) == nullptr) columns.push_back(column);
@@ -340,7 +333,7 @@ const Relation& Resolver::table_function(Ref node, Scope& scope, Binding& bindin
     relation.add({column, {&type}, own, node});
   };
   const bool built_in =
-      function->name.size() == 1 || has_word(typing_.function_qualifiers, function->name.front().text);
+      function->name.size() == 1 || is_listed(function->name.front().text, typing_.function_qualifiers);
   for (const Value& column : built_in ? rules_.table_call(lower_name, given) : std::vector<Value>{}) {
     if (!column.name.text.starts_with('*')) {
       add(column.name, *column.type);
@@ -372,7 +365,7 @@ const Relation& Resolver::derived(const Relation& relation, Refs names) {
     // The engine makes up a name of its own for it.
     result.lenient |= column.name.empty() && names.size() <= result.columns().size();
     const Name written = column.name;
-    while (typing_.numbers_duplicate_names && result.find(column.name, dialect_) != nullptr) {
+    while (scoping_.numbers_duplicate_names && result.find(column.name, dialect_) != nullptr) {
       column.name.text = texts_.emplace_front(fmt::format("{}_{}", written.text, ++repeats[folded_key(written.text)]));
     }
     result.add(column);

@@ -45,7 +45,7 @@ bool hides_table(Ref relation, const Dialect& dialect) {
   if (call == nullptr || call->arguments.empty()) return false;
   const Ref first = call->arguments.front();
   if (is_call(relation, "table") && is<Call>(first)) return hides_table(first, dialect);
-  return !starts_with(first, "'") && has_word(dialect.typing().scoping.table_readers, call->name.back().text);
+  return !starts_with(first, "'") && is_listed(call->name.back().text, dialect.typing().scoping.table_readers);
 }
 
 void CteScope::enter(const Query& query, const std::function<void(Ref)>& define, const std::function<void()>& body) {

@@ -6,6 +6,7 @@
 #include <array>
 #include <charconv>
 
+#include "facts/types.hpp"
 #include "text.hpp"
 
 namespace sqlrewrite::detail {
@@ -95,22 +96,6 @@ std::size_t count_parts(const DataType& type) {
 
 }  // namespace
 
-std::string_view take_until(std::string_view& text, char separator) {
-  const std::string_view piece = text.substr(0, text.find(separator));
-  text.remove_prefix(std::min(piece.size() + 1, text.size()));
-  return piece;
-}
-
-bool has_word(std::string_view words, std::string_view word) {
-  while (!words.empty()) {
-    std::string_view listed = take_until(words, ' ');
-    const bool prefix = listed.ends_with('*');
-    if (prefix) listed.remove_suffix(1);
-    if (equal_ignoring_case(listed, prefix ? word.substr(0, listed.size()) : word)) return true;
-  }
-  return false;
-}
-
 bool is_storable(const DataType& type) {
   if (!is_nested(type.kind)) return type.kind > TypeKind::Null;
   return std::ranges::all_of(type.fields, [](const TypedColumn& field) { return is_storable(field.type); });
@@ -125,7 +110,7 @@ DataType in_dialect(const DataType& type, const Dialect* from, const Dialect& to
 bool TypeRules::is_in_class(std::string_view name, Arguments arguments, std::size_t index) const {
   const Value& value = arguments[index];
   if (name.front() == '\'') return value.constant != Constant::None && equal_ignoring_case(name.substr(1), value.text);
-  if (typing_.types_state_nullability && !value.type->name.empty() &&
+  if (dialect_.types().explicit_nulls && !value.type->name.empty() &&
       (value.type->nullable || value.type->low_cardinality)) {
     return false;
   }
@@ -309,8 +294,10 @@ std::optional<std::int64_t> TypeRules::measure(char letter, const Value& value) 
   if (is_integer(type.kind)) {
     if (letter == 's') return 0;
     if (type.size) return type.size;
-    if (literal && typing_.sized_integer_literals) return significant_digits(value.text);
-    return type.kind == TypeKind::Int64 ? typing_.bigint_digits : std::min(38, integer_digits(type.kind));
+    if (literal && typing_.integer_digits != IntegerDigits::OfType) return significant_digits(value.text);
+    return type.kind == TypeKind::Int64 && typing_.integer_digits == IntegerDigits::OfLiteralOrTwenty
+               ? 20
+               : std::min(38, integer_digits(type.kind));
   }
   if (!type.size) return std::nullopt;
   if (letter == 'p') return type.size;

@@ -6,6 +6,7 @@
 #include <deque>
 
 #include "facts/typing.hpp"
+#include "inspect.hpp"
 
 namespace sqlrewrite::detail {
 
@@ -28,12 +29,6 @@ struct Value {
 
   bool known() const { return type->known(); }
 };
-
-/// The piece of `text` before the first `separator`; `text` becomes what follows it.
-std::string_view take_until(std::string_view& text, char separator);
-
-/// Whether a list of lower-case words has this one, in any letter case. A word's last `*` stands for any ending.
-bool has_word(std::string_view words, std::string_view word);
 
 /// Whether the type has no Unknown or Null part, so that a column can have it.
 bool is_storable(const DataType& type);

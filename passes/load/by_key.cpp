@@ -28,7 +28,7 @@ class KeyedMerge {
   void write() {
     const Loading& engine = table_.engine;
     const bool plain = table_.model.when_matched.empty();
-    const bool merges = engine.merge && (engine.row_changes == RowChanges::Merge || !plain);
+    const bool merges = table_.sql.merges() && (engine.row_changes == RowChanges::Merge || !plain);
     if (!merges) index_batch();
     if (table_.has_stored_rows()) {
       guard_stored_keys();
@@ -125,7 +125,7 @@ class KeyedMerge {
   /// With `SET *` expanded and the assigned columns bare, as every engine takes them.
   MergeWhen spelt_out(Ref node) const {
     MergeWhen when = *as<MergeWhen>(with_sides(table_, node, target_alias, table_.source_alias));
-    if (when.match != MergeMatch::Matched && !table_.engine.merge) {
+    if (when.match != MergeMatch::Matched && !table_.sql.merges()) {
       fail(node->span, fmt::format("{} has no MERGE, so when_matched can hold only WHEN MATCHED", sql_.dialect().name));
     }
     std::vector<Ref> assignments;

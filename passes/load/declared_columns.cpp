@@ -10,7 +10,7 @@ namespace {
 
 /// A cast would cut a long text in silence, so a length is left to the table to enforce.
 Ref as_declared(const EngineSql& sql, Ref value, const DataType& given, DataType declared) {
-  const bool by_affinity = !sql.engine().time_as_text.empty();
+  const bool by_affinity = sql.dialect().types().loose_columns;
   if (by_affinity || given == declared || (is_text(given.kind) && is_text(declared.kind))) return value;
   if (is_text(declared.kind) && declared.size) declared = make_type(TypeKind::Text, sql.dialect());
   const Ref type = cast_type_node(sql.arena(), declared, sql.dialect());

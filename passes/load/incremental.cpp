@@ -190,7 +190,7 @@ Refs own_definitions(const TableLoad& table) {
   for (const TypedColumn& column : table.load.columns) {
     const Ref type = type_node(table.sql.arena(), column.type, table.sql.dialect());
     // An engine that keeps times as text has no need of types.
-    if (type == nullptr && table.engine.time_as_text.empty()) return {};
+    if (type == nullptr && !table.sql.dialect().types().loose_columns) return {};
     definitions.push_back(table.sql.arena().make(ColumnDef{table.sql.name(column.name), type}));
   }
   return table.sql.arena().list(definitions);
@@ -271,10 +271,10 @@ void replace_rows(TableLoad& table, const Outgoing& outgoing, Ref incoming,
                   std::span<const TypedColumn> incoming_columns) {
   // Where MERGE is the engine's usual write, it also takes any join condition, which a subquery of DELETE may not.
   const bool merges =
-      table.engine.merge && table.engine.row_changes == RowChanges::Merge && outgoing.condition == nullptr;
+      table.sql.merges() && table.engine.row_changes == RowChanges::Merge && outgoing.condition == nullptr;
   if (table.engine.transactions != Transactions::None && !merges)
     return delete_and_insert(table, outgoing, incoming, column_nodes(table, incoming_columns));
-  if (table.engine.merge) return merge_out_and_in(table, outgoing, incoming, incoming_columns);
+  if (table.sql.merges()) return merge_out_and_in(table, outgoing, incoming, incoming_columns);
   rebuild_with(table, outgoing, incoming, incoming_columns);
 }
 

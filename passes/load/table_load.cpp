@@ -33,7 +33,7 @@ TableLoad::TableLoad(TableScript& steps, const Model& loaded, const Load& option
       engine(sql.engine()),
       script(steps),
       target(sql.table(loaded.name)),
-      column_names_(sql.arena(), engine.max_name_length) {
+      column_names_(sql.arena(), sql.max_name_length()) {
   std::vector<Ref> names;
   for (const TypedColumn& one : load.columns) {
     names.push_back(sql.column(one.name));

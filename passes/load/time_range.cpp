@@ -105,7 +105,7 @@ class TimeRange {
     if (type_.kind == TypeKind::Timestamp || (!type_.known() && !sql_.engine().compares_text_with_time))
       return sql_.time_literal(to_string(time));
     if (is_midnight(time)) return sql_.string(date_text(time));
-    return sql_.engine().time_as_text.empty() ? sql_.string(to_string(time)) : sql_.time_literal(to_string(time));
+    return !sql_.times_as_text() ? sql_.string(to_string(time)) : sql_.time_literal(to_string(time));
   }
 
   Ref until_now() const {

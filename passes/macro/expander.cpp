@@ -13,8 +13,6 @@
 namespace sqlrewrite::detail {
 namespace {
 
-constexpr bool is_word_character(char c) { return is_letter(c) || is_digit(c) || c == '_'; }
-
 /// Whether a string in FROM names a file, which DuckDB reads, and not a table.
 bool names_a_file(std::string_view text) {
   const auto has_suffix = [name = lower(text)](std::string_view suffix) { return name.ends_with(suffix); };

@@ -333,7 +333,7 @@ class JinjaRenderer {
         return text_value(text.substr(first, text.find_last_not_of(" \t\r\n") + 1 - first));
       }
       // Beyond ASCII these need Unicode's tables.
-      if (std::any_of(text.begin(), text.end(), [](char c) { return (c & 0x80) != 0; })) return {};
+      if (!is_ascii(text)) return {};
       if (name == "upper") return text_value(upper(text));
       if (name == "lower") return text_value(lower(text));
       if (name == "length") return integer_value(static_cast<std::int64_t>(text.size()));

@@ -108,7 +108,7 @@ void set_name(Model& model, Path name) {
   model.name = name;
   model.id = model_id(name, *model.dialect);
   model.label.clear();
-  for (const Name& part : name) (model.label += model.label.empty() ? "" : ".") += part.text;
+  model.label += dotted(name);
 }
 
 Path name_from_path(Arena& arena, std::string_view path) {

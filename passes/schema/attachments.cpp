@@ -88,7 +88,7 @@ void MigrationWriter::restore_dependents(MigrationStage stage) {
     });
     if (!new_table && remade == fates.end()) continue;
     // The engine makes the user remove it.
-    if (!new_table && dependent.kind != Other && engine_.indexes_block_drop) continue;
+    if (!new_table && dependent.kind != Other && engine_.indexes_block != Blocking::Nothing) continue;
     // An emptied column may break a constraint, and with no transaction a failure would stop the script halfway.
     const bool can_replay = new_table || dependent.kind == Other || (dependent.kind == Index && transactional_);
     if (Ref statement = can_replay ? restoring_statement(dependent, stage) : nullptr) {
@@ -145,7 +145,7 @@ Ref MigrationWriter::carry(Ref clause) {
 /// The clause for the keys under their new names; null if there is none.
 Ref MigrationWriter::key_clause(std::string_view shape, const std::vector<Ref>& keys, MigrationStage stage) {
   if (keys.empty()) return nullptr;
-  Ref list = engine_.keys_in_parentheses ? sql_.tuple(keys) : sql_.sequence(keys);
+  Ref list = sql_.sequence(keys);
   const std::string label = "the key " + print(sql_.tuple(keys), dialect_);
   if (goes_with_column(label, columns_named_in(list))) return nullptr;
   if (!shape.empty()) return sql_.clause(shape, {follow(list, stage)});

@@ -47,18 +47,9 @@ std::vector<OwnedName> columns_named_in(Ref root) {
   return names;
 }
 
-bool numbers_rows(Ref clause) {
-  const auto* words = as<Clause>(clause);
-  return words != nullptr && std::ranges::any_of(words->parts, [](Ref part) {
-           return starts_with(part, "IDENTITY") || starts_with(part, "AUTOINCREMENT") ||
-                  starts_with(part, "AUTO_INCREMENT");
-         });
-}
+bool numbers_rows(Ref clause) { return has_effect(clause, ClauseEffect::Counts); }
 
-bool computes_value(Ref clause) {
-  return (starts_with(clause, "GENERATED") && !numbers_rows(clause)) || starts_with(clause, "AS") ||
-         starts_with(clause, "MATERIALIZED") || starts_with(clause, "ALIAS");
-}
+bool computes_value(Ref clause) { return has_effect(clause, ClauseEffect::Computes); }
 
 bool gains_formula(Ref old_definition, Ref definition, const Dialect& dialect) {
   const auto* column = as<ColumnDef>(definition);

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <limits>
 
-#include "script/engine_sql.hpp"
 #include "schema/user_types.hpp"
+#include "script/engine_sql.hpp"
 #include "text.hpp"
 
 namespace sqlrewrite::detail {
@@ -108,7 +108,7 @@ Ref ValueConverter::assign(Ref value, const DataType& from, const DataType& to) 
     if (holds_user_type(*part.from, dialect) || holds_user_type(*part.to, dialect)) return false;
     const CastRule* rule = find_cast(*part.from, *part.to, dialect);
     return rule != nullptr && rule->form.empty() &&
-           (!utc_stopover(*part.from, *part.to, dialect).known() || !engine_.takes_using);
+           (!utc_stopover(*part.from, *part.to, dialect).known() || engine_.retyping != Retyping::WithUsing);
   };
   const std::vector<TypePart> parts = differing_parts(from, to, dialect, Depth::ToScalars);
   const bool total = judge_all_values(from, to, dialect).total;

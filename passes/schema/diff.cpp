@@ -7,6 +7,7 @@
 #include <array>
 
 #include "facts/loading.hpp"
+#include "facts/syntax.hpp"
 #include "infer/type_rules.hpp"
 #include "schema/columns.hpp"
 #include "schema/user_types.hpp"
@@ -113,7 +114,7 @@ class Differ {
     old_index_.emplace(key, position);
     ColumnChange change{ChangeAction::Rename, after_.columns[new_index_.at(key)].name, {}, column.type, column.type};
     change.other_name = column.name;
-    change.effect.method = engine_.renames_columns ? ChangeMethod::InPlace : ChangeMethod::Rebuild;
+    change.effect.method = engine_.renaming != Renaming::None ? ChangeMethod::InPlace : ChangeMethod::Rebuild;
     record(std::move(change), column);
   }
 
@@ -205,26 +206,27 @@ class Differ {
     });
     ChangeMethod& method = change.effect.method;
     const auto* definition = as<ColumnDef>(old.definition);
-    if (retypes && method == ChangeMethod::InPlace && engine_.retypes_only_plain_columns &&
+    if (retypes && method == ChangeMethod::InPlace && engine_.retyping == Retyping::PlainColumnsOnly &&
         (indexed || (definition != nullptr && !is_plain(*definition)))) {
       method = ChangeMethod::Copy;
     }
     if (method == ChangeMethod::Copy && indexed) {
       // A copy would lose the index. The engine's own ALTER keeps it, once the values that do not convert are gone.
       const CastRule* cast = find_cast(change.from, change.to, dialect_);
-      const bool alters = engine_.restates_default && cast != nullptr && cast->form.empty();
-      if (alters || !engine_.indexes_block_drop) method = alters ? ChangeMethod::InPlace : ChangeMethod::Rebuild;
+      const bool alters = engine_.restates_column() && cast != nullptr && cast->form.empty();
+      if (alters || engine_.indexes_block == Blocking::Nothing)
+        method = alters ? ChangeMethod::InPlace : ChangeMethod::Rebuild;
     }
     const bool meets_index = has_index_ || (indexed && change.action != ChangeAction::Rename);
-    if (engine_.indexes_force_rebuild && method == ChangeMethod::InPlace && meets_index) {
+    if (engine_.indexes_block == Blocking::AnyChange && method == ChangeMethod::InPlace && meets_index) {
       method = ChangeMethod::Rebuild;
     }
     if (engine_.nested_enums_force_rebuild && method == ChangeMethod::InPlace && retypes &&
         is_nested(without_domains(old.type).kind) && (holds_enum(old.type) || holds_enum(change.to))) {
       method = ChangeMethod::Rebuild;
     }
-    if (use.partitions) pass_key(change, "the partition key", engine_.partition_change);
-    if (use.clusters) pass_key(change, "the clustering key", engine_.cluster_change);
+    if (use.partitions) pass_key(change, "the partition key", engine_.keys.partition_change);
+    if (use.clusters) pass_key(change, "the clustering key", engine_.keys.cluster_change);
     name_dependents(change, use);
 
     const bool keeps_values = change.action != ChangeAction::Drop;
@@ -236,7 +238,7 @@ class Differ {
   bool is_plain(const ColumnDef& column) const {
     const auto is_fixed = [&](Ref clause) {
       return starts_with(clause, "ENCODE") &&
-             has_word(engine_.fixed_encodings, print(as<Clause>(clause)->parts.back(), dialect_));
+             is_listed(print(as<Clause>(clause)->parts.back(), dialect_), engine_.fixed_encodings);
     };
     return column.default_value == nullptr && std::none_of(column.clauses.begin(), column.clauses.end(), is_fixed);
   }
@@ -245,7 +247,7 @@ class Differ {
     change.effect.hazards.partition_column = true;
     change.used_by.emplace_back(key);
     const bool stays = change.action != ChangeAction::Drop && change.effect.method == ChangeMethod::InPlace;
-    if (stays && engine_.alters_key_columns) return;
+    if (stays && engine_.keys.alters_columns) return;
     if (change.action == ChangeAction::Rename && stays && way != KeyedChange::Rebuild) return;
     if (way == KeyedChange::Refused) change.blocked_by.emplace_back(key);
     if (way == KeyedChange::Rebuild && change.effect.method != ChangeMethod::DropAdd) {
@@ -262,9 +264,10 @@ class Differ {
     for (const Dependent* dependent : use.dependents) {
       change.used_by.push_back(dependent_label(*dependent));
       const bool is_view = dependent->kind == Dependent::Kind::View || dependent->kind == Dependent::Kind::Trigger;
-      const bool blocks = is_view
-                              ? (drops && engine_.views_block_drop) || (retypes && engine_.views_block_retype)
-                              : drops && engine_.indexes_block_drop && change.effect.method != ChangeMethod::Rebuild;
+      const bool blocks = is_view ? (drops && engine_.views_block != Blocking::Nothing) ||
+                                        (retypes && engine_.views_block == Blocking::AnyChange)
+                                  : drops && engine_.indexes_block != Blocking::Nothing &&
+                                        change.effect.method != ChangeMethod::Rebuild;
       if (blocks && dependent->kind != Dependent::Kind::Other) change.blocked_by.push_back(change.used_by.back());
     }
   }
@@ -295,22 +298,18 @@ bool mentions(Ref root, const Name& column, const Dialect& dialect) {
 OwnedName work_name(const OwnedName& name, std::string_view purpose, const Dialect& dialect) {
   std::string stem = dialect.stored_name(name);
   std::string suffix = std::string(work_mark).append(purpose);
-  if (const std::size_t limit = dialect.loading().max_name_length; stem.size() + suffix.size() > limit) {
+  if (const std::size_t limit = dialect.syntax().max_name_length; stem.size() + suffix.size() > limit) {
     std::uint32_t checksum = 0;
     for (const char c : lower(stem)) checksum = checksum * 31U + static_cast<unsigned char>(c);
     suffix = fmt::format("_{:08x}{}", checksum, suffix);
     std::size_t end = limit - suffix.size();
-    while (end > 0 && (static_cast<unsigned char>(stem[end]) & 0xC0U) == 0x80U) --end;
+    while (end > 0 && !starts_character(stem[end])) --end;
     stem.resize(end);
   }
   return {stem + dialect.stored_name(Name{suffix}), stem != dialect.stored_name(Name{stem})};
 }
 
-std::string table_label(const TableName& name) {
-  std::string text;
-  for (const OwnedName& part : name) text.append(text.empty() ? "" : ".").append(part.text);
-  return text;
-}
+std::string table_label(const TableName& name) { return dotted(name); }
 
 void apply_nested_change(DataType& type, const ColumnChange& change, const Dialect& dialect) {
   DataType* at = &type;

@@ -15,15 +15,8 @@ namespace sqlrewrite {
 namespace detail {
 namespace {
 
-bool starts_with_any(Ref clause, std::initializer_list<std::string_view> starts) {
-  return std::any_of(starts.begin(), starts.end(), [&](std::string_view start) { return starts_with(clause, start); });
-}
-
 /// Whether a column's clause makes a constraint, which lives on by itself and must not be stated twice.
-bool makes_constraint(Ref clause) {
-  return starts_with_any(clause, {"PRIMARY", "UNIQUE", "KEY", "REFERENCES", "FOREIGN", "CHECK", "CONSTRAINT",
-                                  "IDENTITY", "SORTKEY", "DISTKEY"});
-}
+bool makes_constraint(Ref clause) { return has_effect(clause, ClauseEffect::Constrains); }
 
 Refs kept_clauses(Arena& arena, Refs clauses, bool (*dropped)(Ref)) {
   std::vector<Ref> kept(clauses.begin(), clauses.end());
@@ -84,7 +77,7 @@ Migration MigrationWriter::write(std::span<const ColumnChange> changes) {
     if (brings_type && change.effect.method != ChangeMethod::None && !by_rebuild(&change))
       admit(change.to, change.column);
   }
-  const bool unclusters = engine_.cluster_change == KeyedChange::DropKey &&
+  const bool unclusters = engine_.keys.cluster_change == KeyedChange::DropKey &&
                           std::any_of(changes.begin(), changes.end(), [](const auto& change) {
                             const bool stays =
                                 change.action != ChangeAction::Drop && change.effect.method == ChangeMethod::InPlace;
@@ -93,7 +86,7 @@ Migration MigrationWriter::write(std::span<const ColumnChange> changes) {
   const std::vector<Ref> type_drops = define_types();
   for (const ColumnFate& fate : fates_) guard_not_null(fate);
   if (rebuilds) rebuild();
-  if (unclusters) alter(sql_.clause(engine_.drop_clustering));
+  if (unclusters) alter(sql_.clause(engine_.keys.drop_clustering));
 
   for (ColumnFate& fate : fates_) {
     if (fate.drop != nullptr && !fate.drop->destructive() && !by_rebuild(fate.drop)) drop_scrap(fate);
@@ -115,7 +108,7 @@ Migration MigrationWriter::write(std::span<const ColumnChange> changes) {
     if (fate.drop != nullptr && fate.drop->destructive() && !by_rebuild(fate.drop)) drop(fate.old->name);
   }
   for (const ColumnChange* change : adds_) migration.columns.push_back({change->column, change->to});
-  if (Ref key = unclusters ? key_clause(engine_.cluster_by, before_.clustered_by, MigrationStage::Done) : nullptr)
+  if (Ref key = unclusters ? key_clause(engine_.keys.cluster_by, before_.clustered_by, MigrationStage::Done) : nullptr)
     alter(key);
   restore_dependents(MigrationStage::Done);
   check_column_clauses();
@@ -189,7 +182,7 @@ void MigrationWriter::settle_methods(bool rebuilds) {
         only_gains_labels(fate.old->type, fate.result.type, dialect_)) {
       method = ChangeMethod::None;
     }
-    const bool needs_autocommit = method == ChangeMethod::InPlace && engine_.retypes_only_plain_columns;
+    const bool needs_autocommit = method == ChangeMethod::InPlace && engine_.retyping == Retyping::PlainColumnsOnly;
     if (rebuilds && (needs_autocommit || method == ChangeMethod::Copy)) method = ChangeMethod::Rebuild;
     if (needs_autocommit && !rebuilds) transactional_ = false;
   }
@@ -228,7 +221,7 @@ ColumnDef MigrationWriter::new_column(const TypedColumn& column, Ref definition)
   ColumnDef result = written != nullptr ? *written : ColumnDef{};
   result.name = sql_.name(column.name);
   // Where any name is a type, the one that the user wrote says more than ours, and none is needed.
-  const bool any_name = dialect_.types().affinity != nullptr;
+  const bool any_name = dialect_.types().takes_any_name();
   if (!any_name || resolve_type(result.type, dialect_).name != column.type.name) {
     result.type = type_node(sql_.arena(), column.type, dialect_);
   }
@@ -245,7 +238,7 @@ ColumnDef MigrationWriter::new_column(const TypedColumn& column, Ref definition)
                            : sql_.column(Name{name, dialect_.name_case == NameCase::FoldsLower});
   }
   result.clauses = kept_clauses(sql_.arena(), result.clauses, [](Ref clause) {
-    return starts_with_any(clause, {"CHARACTER SET", "CHARSET"});
+    return starts_with(clause, "CHARACTER SET") || starts_with(clause, "CHARSET");
   });
   return result;
 }
@@ -287,9 +280,9 @@ ColumnDef MigrationWriter::retyped_column(const ColumnFate& fate) {
 
 /// What ADD COLUMN takes of a definition, on a table that has rows.
 ColumnDef MigrationWriter::addable(ColumnDef column) const {
-  if (!engine_.adds_default) column.default_value = nullptr;
+  if (engine_.adding == Adding::TypeOnly) column.default_value = nullptr;
   const bool gets_value = column.default_value != nullptr || std::ranges::any_of(column.clauses, computes_value);
-  if (column.not_null && (!engine_.adds_not_null || !gets_value)) {
+  if (column.not_null && (engine_.adding != Adding::DefaultAndNotNull || !gets_value)) {
     warn(fmt::format("{} is added without NOT NULL, since the rows that exist have no value for it", column.name.text));
     column.not_null = false;
   }
@@ -305,13 +298,13 @@ void MigrationWriter::add(const ColumnChange& change) {
 void MigrationWriter::rename(const OwnedName& from, const TypedColumn& to) {
   enable(engine_.enable_drop);
   Arena& arena = sql_.arena();
-  if (engine_.renames_by_procedure) {
+  if (engine_.renaming == Renaming::Procedure) {
     std::vector<Name> path(before_.name.begin(), before_.name.end());
     path.push_back(from);
     statements_.push_back(sql_.clause(
         "EXEC sp_rename {}", {sql_.sequence(std::vector{sql_.string(print(path, dialect_)), sql_.string(to.name.text),
                                                         sql_.string("COLUMN")})}));
-  } else if (engine_.renames_by_change) {
+  } else if (engine_.renaming == Renaming::Change) {
     alter(sql_.clause("CHANGE COLUMN {} {}", {sql_.column(from), arena.make(new_column(to, nullptr))}));
   } else {
     alter(arena.make(RenameColumn{arena.path({sql_.name(from)}), sql_.name(to.name)}));
@@ -356,21 +349,22 @@ void MigrationWriter::guard_not_null(const ColumnFate& fate) {
 }
 
 void MigrationWriter::retype_in_place(const ColumnFate& fate) {
-  if (engine_.alters_by_path && nested_alike(fate.old->type, fate.result.type)) return alter_fields(fate);
+  if (engine_.field_changes == FieldChanges::ByPath && nested_alike(fate.old->type, fate.result.type))
+    return alter_fields(fate);
   enable(engine_.enable_retype);
   Arena& arena = sql_.arena();
   Ref name = sql_.column(fate.result.name);
   const ColumnDef full = retyped_column(fate);
   ColumnDef column{.name = full.name, .type = full.type, .collation = full.collation};
-  if (engine_.restates_column) column.not_null = full.not_null;
-  if (engine_.restates_default) {
+  if (engine_.restates_not_null()) column.not_null = full.not_null;
+  if (engine_.restates_column()) {
     column = full;
     column.clauses = kept_clauses(arena, full.clauses, makes_constraint);
   }
-  if (engine_.restates_column && fate.old->definition == nullptr) lose_unknown_attributes(fate);
+  if (engine_.restates_not_null() && fate.old->definition == nullptr) lose_unknown_attributes(fate);
   Ref value = converter_.assign(name, fate.old->type, fate.result.type);
   const auto* old = as<ColumnDef>(fate.old->definition);
-  if (!engine_.takes_using) {
+  if (engine_.retyping != Retyping::WithUsing) {
     if (value != nullptr && !judge_all_values(fate.old->type, fate.result.type, dialect_).total) {
       if (old != nullptr && old->not_null && !full.not_null) {
         ColumnDef loosened = *old;
@@ -430,27 +424,27 @@ void MigrationWriter::copy(const ColumnFate& fate) {
   full.clauses = kept_clauses(arena, full.clauses, makes_constraint);
   refuse_policies(full.clauses, table_label(before_.name) + "." + fate.old->name.text);
   ColumnDef column{.name = sql_.name(work), .type = full.type, .collation = full.collation, .comment = full.comment};
-  if (!engine_.swaps_columns) {
+  if (!engine_.restates_column()) {
     const auto fills_itself = [](Ref clause) { return computes_value(clause) || numbers_rows(clause); };
     column.clauses = kept_clauses(arena, full.clauses, fills_itself);
-    if (engine_.adds_default) column.default_value = full.default_value;
+    if (engine_.adding != Adding::TypeOnly) column.default_value = full.default_value;
     // With no way to say NOT NULL later, the default stands in until the values arrive.
-    column.not_null = full.not_null && has_default(column) && engine_.adds_not_null && !engine_.sets_not_null &&
-                      !engine_.restates_column;
+    column.not_null = full.not_null && has_default(column) && engine_.adding == Adding::DefaultAndNotNull &&
+                      !engine_.sets_not_null && !engine_.restates_not_null();
   }
   alter(arena.make(AddColumn{arena.make(column)}));
   update(work, stored_value(fate.result.name, fate), nullptr);
-  if (engine_.swaps_columns) {
+  if (engine_.restates_column()) {
     if (fate.old->definition == nullptr) lose_unknown_attributes(fate);
     return alter(table_, {arena.make(DropColumn{arena.path({full.name})}),
                           sql_.clause("CHANGE COLUMN {} {}", {sql_.column(work), arena.make(full)})});
   }
   if (full.not_null && engine_.sets_not_null) {
     alter(sql_.clause("ALTER COLUMN {} SET NOT NULL", {sql_.column(work)}));
-  } else if (full.not_null && engine_.restates_column) {
+  } else if (full.not_null && engine_.restates_not_null()) {
     alter(arena.make(RetypeColumn{arena.make(ColumnDef{column.name, full.type, true, nullptr, full.collation})}));
   }
-  column.not_null = column.not_null || engine_.sets_not_null || engine_.restates_column;
+  column.not_null = column.not_null || engine_.sets_not_null || engine_.restates_not_null();
   if (has_default(full) && !has_default(column) && engine_.sets_default) {
     column.default_value = full.default_value;
     alter(sql_.clause("ALTER COLUMN {} SET DEFAULT {}", {sql_.column(work), full.default_value}));
@@ -474,7 +468,6 @@ void MigrationWriter::update(const OwnedName& column, Ref value, Ref where) {
     Ref stamp = sql_.column(fate->result.name);
     if (!dialect_.same_name(fate->result.name, column)) assignments.push_back(arena.make(Assignment{stamp, stamp}));
   }
-  if (where == nullptr && engine_.update_needs_where) where = sql_.boolean(true);
   Ref statement = arena.make(Update{table_, arena.list(assignments), {}, where});
   if (engine_.compiles_ahead) {
     const std::string text = print(unwrap(lower(arena, statement, dialect_), warnings_), dialect_);

@@ -58,10 +58,10 @@ void MigrationWriter::rebuild() {
     };
     return on_key(fate.drop) || on_key(fate.rename) || std::any_of(fate.retypes.begin(), fate.retypes.end(), on_key);
   });
-  if (engine_.rebuilds_by_replacing && !drops_key) {
+  if (engine_.rebuilding == Rebuilding::Replace && !drops_key) {
     fill_table(table_, table_, columns, values);
     carry_counter(table_);
-  } else if (!engine_.detached_rename.enter.empty()) {
+  } else if (engine_.rebuilding == Rebuilding::RenameFirst) {
     // In this order nothing is lost even if the statements go on after an error.
     statements_.push_back(sql_.clause(engine_.detached_rename.enter));
     rename_table(table_, old);
@@ -94,10 +94,10 @@ void MigrationWriter::fill_table(Ref table, Ref source, const std::vector<Ref>& 
   std::vector<Ref> items;
   std::vector<Ref> elements;
   const bool types_known =
-      dialect_.types().affinity != nullptr || std::all_of(fates_.begin(), fates_.end(), [&](const ColumnFate& fate) {
+      dialect_.types().takes_any_name() || std::all_of(fates_.begin(), fates_.end(), [&](const ColumnFate& fate) {
         return type_node(arena, fate.old->type, dialect_) != nullptr;
       });
-  const bool copies_definition = before_.definition == nullptr && engine_.rebuilds_like;
+  const bool copies_definition = before_.definition == nullptr && engine_.rebuilding == Rebuilding::CopyDefinition;
   for (const ColumnFate& fate : fates_) {
     if (by_rebuild(fate.drop)) continue;
     const std::size_t i = elements.size();
@@ -147,8 +147,8 @@ Ref MigrationWriter::new_table(Ref table, std::vector<Ref> elements, Ref query) 
   std::vector<Ref> clauses;
   const auto* old = as<CreateTable>(before_.definition);
   if (old == nullptr) {
-    clauses = {key_clause(engine_.partition_by, before_.partitioned_by, MigrationStage::Rebuilt),
-               key_clause(engine_.cluster_by, before_.clustered_by, MigrationStage::Rebuilt)};
+    clauses = {key_clause(engine_.keys.partition_by, before_.partitioned_by, MigrationStage::Rebuilt),
+               key_clause(engine_.keys.cluster_by, before_.clustered_by, MigrationStage::Rebuilt)};
   } else {
     for (Ref element : old->elements) {
       if (!elements.empty() && !is<ColumnDef>(element)) elements.push_back(carry(element));
@@ -221,7 +221,7 @@ void MigrationWriter::check_copy(Ref old_table) {
 
 void MigrationWriter::rename_table(Ref from, Ref to) {
   const Name name = as<Table>(to)->path.back();
-  if (engine_.renames_by_procedure) {
+  if (engine_.renaming == Renaming::Procedure) {
     Ref arguments = sql_.sequence(std::vector{sql_.string(print(from, dialect_)), sql_.string(name.text)});
     return statements_.push_back(sql_.clause("EXEC sp_rename {}", {arguments}));
   }

@@ -11,6 +11,7 @@
 #include "model/selector_argument.hpp"
 #include "schema/columns.hpp"
 #include "schema/conversion.hpp"
+#include "text.hpp"
 
 namespace sqlrewrite {
 namespace detail {
@@ -21,7 +22,7 @@ constexpr std::size_t longest_example = 60;
 std::string example_text(std::optional<std::string> value) {
   if (!value) return "NULL";
   std::size_t end = std::min(value->size(), longest_example);
-  while (end < value->size() && (static_cast<unsigned char>((*value)[end]) & 0xC0U) == 0x80U) --end;
+  while (end < value->size() && !starts_character((*value)[end])) --end;
   if (end < value->size()) value->replace(end, std::string::npos, "...");
   std::replace_if(
       value->begin(), value->end(), [](char c) { return static_cast<unsigned char>(c) < ' '; }, ' ');

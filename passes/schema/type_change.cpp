@@ -128,15 +128,15 @@ bool can_compute(const TypePart& part, const Dialect& dialect) {
 
 bool alters_in_place(const TypePart& part, const Dialect& dialect) {
   const Altering& engine = dialect.types().altering;
-  if (part.from == nullptr) return engine.adds_fields;
-  if (part.to == nullptr) return engine.drops_fields;
+  if (part.from == nullptr || part.to == nullptr) return engine.field_changes != FieldChanges::None;
   if (!part.path.empty() &&
       !(part.path.back().into == FieldStep::Into::Field ? engine.retypes_fields : engine.retypes_elements)) {
     return false;
   }
   if (engine.retypes == nullptr || !engine.retypes(*part.from, *part.to)) return false;
   const CastRule* cast = find_cast(*part.from, *part.to, dialect);
-  return cast != nullptr && (engine.takes_using || (cast->form.empty() && judge_part(part, dialect).total));
+  return cast != nullptr &&
+         (engine.retyping == Retyping::WithUsing || (cast->form.empty() && judge_part(part, dialect).total));
 }
 
 }  // namespace
@@ -181,7 +181,7 @@ ChangeMethod method_for(const TypePart& part, const Dialect& dialect) {
   if (alters_in_place(part, dialect)) return ChangeMethod::InPlace;
   if (!can_compute(part, dialect)) return ChangeMethod::DropAdd;
   const Altering& engine = dialect.types().altering;
-  const bool copies = engine.copies_columns && (part.path.empty() || !engine.rebuilds_by_replacing);
+  const bool copies = engine.copies_columns && (part.path.empty() || engine.rebuilding != Rebuilding::Replace);
   return copies ? ChangeMethod::Copy : ChangeMethod::Rebuild;
 }
 
@@ -196,8 +196,8 @@ void add_hazards(TypeChange& change, bool rewrites_in_place, const Dialect& dial
   const bool several_steps = change.method != ChangeMethod::InPlace;
   change.hazards.rewrites_table = several_steps ? change.method != ChangeMethod::DropAdd : rewrites_in_place;
   change.hazards.locks_table = dialect.types().altering.locks;
-  const bool replaces = change.method == ChangeMethod::Rebuild && dialect.types().altering.rebuilds_by_replacing &&
-                        !change.hazards.partition_column;
+  const bool replaces = change.method == ChangeMethod::Rebuild &&
+                        dialect.types().altering.rebuilding == Rebuilding::Replace && !change.hazards.partition_column;
   change.hazards.not_atomic = several_steps && !replaces && dialect.loading().transactions != Transactions::RowsAndDdl;
 }
 

@@ -61,10 +61,10 @@ Repertoire repertoire_of(const DataType& type, const Dialect& dialect) {
   if (has_trait(type, dialect, trait::CodePage)) {
     return upper(type.collation).ends_with("UTF8") ? Repertoire::Unicode : Repertoire::CodePage;
   }
-  if (type.qualifier.empty() || type_rows::is_among(type.qualifier, "utf8mb4|utf16|utf16le|utf32|gb18030")) {
+  if (type.qualifier.empty() || is_listed(type.qualifier, "utf8mb4|utf16|utf16le|utf32|gb18030", '|')) {
     return Repertoire::Unicode;
   }
-  if (type_rows::is_among(type.qualifier, "utf8|utf8mb3|ucs2")) return Repertoire::BasicPlane;
+  if (is_listed(type.qualifier, "utf8|utf8mb3|ucs2", '|')) return Repertoire::BasicPlane;
   return type.qualifier == "ascii" ? Repertoire::Ascii : Repertoire::CodePage;
 }
 
@@ -181,7 +181,7 @@ class ValueRule {
 
   ValueVerdict between_numbers() const {
     if (takes_negatives(from_) && !takes_negatives(to_)) return fails("-1", "holds no negative number");
-    if (system_.affinity != nullptr && to_.kind == TypeKind::Decimal) return lossless();
+    if (system_.loose_columns && to_.kind == TypeKind::Decimal) return lossless();
     if (is_float(to_.kind)) return to_float();
     if (is_float(from_.kind)) {
       const char* fraction = scale(to_) == 0 ? "1.5" : "1.5e-38";
@@ -192,7 +192,7 @@ class ValueRule {
     // An integer type, like MONEY, has all values only of one digit fewer than its largest.
     const std::int64_t room = whole(to_) - (is_integer(to_.kind) || has_partial_digit(to_, dialect_) ? 1 : 0);
     if (both(family::Integers) ? magnitude_bits(from_.kind) > magnitude_bits(to_.kind) : whole(from_) > room) {
-      if (is_integer(to_.kind) && system_.affinity != nullptr) return fails("1.5", "holds no fraction");
+      if (is_integer(to_.kind) && system_.loose_columns) return fails("1.5", "holds no fraction");
       if (is_integer(to_.kind)) return fails(large_number(), "ends at " + number_limits(to_, dialect_).greatest);
       return fails(large_number(), fmt::format("leaves {} digits before the point{}", whole(to_),
                                                whole(from_) == endless ? "" : fmt::format(", of {}", whole(from_))));
@@ -315,7 +315,7 @@ class ValueRule {
   ValueVerdict from_text(bool keeps) const {
     if (keeps) return has(to_, trait::Fixed) ? rounds("'a'", "pads shorter values") : text_fits();
     if (to_.kind == TypeKind::Other || to_.kind == TypeKind::Binary) return no_rule();
-    if (system_.affinity != nullptr) return fails("'007'", "reads a text as a number");
+    if (system_.loose_columns) return fails("'007'", "reads a text as a number");
     return fails(from_.size.value_or(3) < 3 ? "'x'" : "'abc'", "holds only the texts that read as one");
   }
 
@@ -435,8 +435,8 @@ const CastRule* find_cast(const DataType& from, const DataType& to, const Dialec
   }
   const auto matches = [&](const CastRule& rule) {
     return (rule.from & family_of(from.kind)) != 0 && (rule.to & family_of(to.kind)) != 0 &&
-           (rule.from_names.empty() || type_rows::is_among(from.name, rule.from_names)) &&
-           (rule.to_names.empty() || type_rows::is_among(to.name, rule.to_names));
+           (rule.from_names.empty() || is_listed(from.name, rule.from_names, '|')) &&
+           (rule.to_names.empty() || is_listed(to.name, rule.to_names, '|'));
   };
   for (const CastRule& rule : dialect.types().altering.casts) {
     if (matches(rule)) return rule.casting == Casting::Refused ? nullptr : &rule;

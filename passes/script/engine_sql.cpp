@@ -78,7 +78,7 @@ Ref EngineSql::keys_match(Refs left, Refs right, bool nulls_match) const {
 Ref EngineSql::time_type() const { return quote(Fragment::Type, engine_->time_type, {}); }
 
 Ref EngineSql::time_literal(std::string_view time) const {
-  if (engine_->time_as_text.empty()) return cast(string(time), time_type());
+  if (!times_as_text()) return cast(string(time), time_type());
   // One spelling for each time, so that equal times are equal texts.
   if (time.find('.') != std::string_view::npos) {
     time = time.substr(0, time.find_last_not_of('0') + 1);
@@ -88,7 +88,7 @@ Ref EngineSql::time_literal(std::string_view time) const {
 }
 
 Ref EngineSql::utc_time(Ref value, const DataType& type) const {
-  if (!engine_->time_as_text.empty()) return apply(engine_->time_as_text, value);
+  if (times_as_text()) return apply(engine_->time_as_text, value);
   const TypeKind kind = underlying_type(type, dialect()).kind;
   if (kind == TypeKind::TimestampTz && !engine_->zoned_to_utc.empty()) return apply(engine_->zoned_to_utc, value);
   const bool may_state_zone = kind == TypeKind::Unknown || is_text(kind);

@@ -5,6 +5,9 @@
 #include <sqlrewrite/quote.hpp>
 
 #include "facts/loading.hpp"
+#include "facts/syntax.hpp"
+#include "facts/translation.hpp"
+#include "facts/types.hpp"
 
 namespace sqlrewrite::detail {
 
@@ -15,6 +18,9 @@ class EngineSql : public Quoter {
  public:
   explicit EngineSql(const Quoter& sql) : Quoter(sql), engine_(&sql.dialect().loading()) {}
   const Loading& engine() const { return *engine_; }
+  bool times_as_text() const { return dialect().types().times_as_text; }
+  bool merges() const { return dialect().translation().merge == MergeSupport::Full; }
+  std::size_t max_name_length() const { return dialect().syntax().max_name_length; }
 
   /// An expression template of `@value`; the value itself where the template is empty.
   Ref apply(std::string_view form, Ref value) const;

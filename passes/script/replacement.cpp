@@ -40,7 +40,7 @@ void TableScript::refill(Refs columns, Ref relation, Effect effect) {
       guard_cascades(nullptr);
       return add(Role::Write, insert(target(), columns, rows(nullptr), true), effect);
     case Replacement::Merge: {
-      Namer names(sql_.arena(), engine_->max_name_length);
+      Namer names(sql_.arena(), sql_.max_name_length());
       std::vector<Ref> values;
       for (const Ref column : columns) {
         names.reserve(as<Column>(column)->path.back());

@@ -25,7 +25,7 @@ TableScript::TableScript(const Quoter& sql, Path target, std::string_view label,
       label_(label),
       warnings_(&warnings),
       mode_(mode),
-      tables_(sql.arena(), engine_->max_name_length) {
+      tables_(sql.arena(), sql_.max_name_length()) {
   tables_.reserve(target.back());
 }
 

@@ -86,7 +86,7 @@ class AliasWriter {
     // Even the engines that take an alias as a whole key may not take it inside one.
     const bool nested = at.in_window || at.in_aggregate || (at.part == Part::GroupBy && !at.is_key);
     const bool is_seen = rank >= source_rank && (!nested || target.aliases.where != AliasRank::Hidden) &&
-                         (at.part != Part::Qualify || context_.target.has(Ability::Qualify));
+                         (at.part != Part::Qualify || context_.has(Ability::Qualify));
     reading.is_inlined = !is_seen || at.in_grouping || is_in_with(found_.all[*use.alias]) ||
                          (columns_.contains(key_of(use)) && rank != AliasRank::First);
     if (use.is_guess && !reading.is_inlined && rank != source_rank) warn_of_guess(use.node);

@@ -76,12 +76,6 @@ Ref rewrite_expression(const Context& context, Ref expression, const std::functi
                  [](Ref node) { return !is_query(node) && !is<Lambda, Exists>(node); });
 }
 
-bool any_node(Ref root, const std::function<bool(Ref)>& matches) {
-  bool found = false;
-  walk(root, [&](Ref node) { return !(found = found || matches(node)); });
-  return found;
-}
-
 Refs map_list(const Context& context, Refs nodes, const std::function<Ref(Ref)>& change) {
   std::vector<Ref> changed;
   for (const Ref node : nodes) {
@@ -95,8 +89,6 @@ Refs appended(const Context& context, Refs nodes, Ref last) {
   longer.push_back(last);
   return context.arena.list(longer);
 }
-
-Ref order_key(Ref order) { return is<Order>(order) ? as<Order>(order)->key : order; }
 
 Ref with_key(const Context& context, Ref order, Ref key) {
   if (key == order_key(order)) return order;

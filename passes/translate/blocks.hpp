@@ -27,14 +27,10 @@ Ref rewrite_blocks(const Context& context, Ref tree, const std::function<Ref(Que
 /// Rewrites an expression without going into its subqueries and lambdas.
 Ref rewrite_expression(const Context& context, Ref expression, const std::function<Ref(Ref)>& change);
 
-/// As `contains`, for a test that has a state.
-bool any_node(Ref root, const std::function<bool(Ref)>& matches);
-
 Refs map_list(const Context& context, Refs nodes, const std::function<Ref(Ref)>& change);
 Refs appended(const Context& context, Refs nodes, Ref last);
 
-/// An Order's key, or the Order with another key.
-Ref order_key(Ref order);
+/// The Order with another key.
 Ref with_key(const Context& context, Ref order, Ref key);
 
 /// The operands of a chain of ANDs, with parentheses taken apart; none for null.

@@ -93,7 +93,7 @@ class BooleanLowering {
 }  // namespace
 
 Ref lower_booleans(Context& context, Ref tree) {
-  if (context.target.has(Ability::Booleans)) return tree;
+  if (context.has(Ability::Booleans)) return tree;
   const BooleanLowering lowering(context);
   return context.rewrite(tree, [&](Ref node) { return lowering.lower(node); });
 }

@@ -137,7 +137,7 @@ Ref Mapper::write_cast(Ref node) {
   if (known != cast_types_.end()) {
     const DataType type = known->second;
     if (result.safe && context_.lacks(Ability::SafeCast)) return write(checked_cast(node));
-    if (context_.target.times_are_text && is_temporal(sort_of(type)) && sort(result.operand) == sort_of(type)) {
+    if (context_.times_become_text() && is_temporal(sort_of(type)) && sort(result.operand) == sort_of(type)) {
       return write(result.operand);
     }
     const auto* literal = as<Literal>(result.operand);

@@ -8,7 +8,7 @@
 namespace sqlrewrite::detail::translation {
 
 Ref drop_catalogs(Context& context, Ref tree) {
-  if (context.target.has(Ability::Catalogs)) return tree;
+  if (context.has(Ability::Catalogs)) return tree;
   // By the key of the schema and the table.
   std::unordered_map<std::string, Name> catalogs;
   const auto key_of = [&](Path path) { return context.from.name_key(path[1]) + '\0' + context.from.name_key(path[2]); };

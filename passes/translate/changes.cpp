@@ -73,7 +73,7 @@ Ref lower_delete(const Context& context, Ref node) {
   Delete removal = *as<Delete>(node);
   const std::vector<Ref> sources = sources_of(removal.using_sources);
   const auto is_target = [&](Ref source) { return names_target(context.to, source, removal.target); };
-  if (context.target.has(Ability::DeleteUsing) || std::ranges::any_of(sources, is_target)) return node;
+  if (context.has(Ability::DeleteUsing) || std::ranges::any_of(sources, is_target)) return node;
   const bool moves_target = context.target.update == UpdateForm::TargetInFrom && !alias_of(removal.target).empty();
   if (sources.empty() && !moves_target) return node;
   if (!sources.empty()) {
@@ -181,7 +181,7 @@ Ref untangle_update(Context& context, Ref tree) {
   return context.rewrite(tree, [&](Ref node) {
     if (!is<Update, Delete>(node)) return node;
     node = in_plain_form(context, node);
-    if (context.target.has(Ability::DeleteAliases)) return node;
+    if (context.has(Ability::DeleteAliases)) return node;
     if (const auto* removal = as<Delete>(node)) return without_target_alias(context, node, removal->target);
     const Update& update = *as<Update>(node);
     const bool is_bare = form == UpdateForm::OneTable || (form == UpdateForm::MergeStatement && update.from.empty());
@@ -193,7 +193,7 @@ Ref lower_changes(Context& context, Ref tree) {
   if (is<Select, SetOperation>(tree) || (is<Query>(tree) && is_query(as<Query>(tree)->body))) return tree;
   return context.rewrite(tree, [&](Ref node) {
     node = is<Update>(node) ? lower_update(context, node) : is<Delete>(node) ? lower_delete(context, node) : node;
-    if (!context.to.types().altering.update_needs_where) return node;
+    if (context.has(Ability::UpdateWithoutWhere)) return node;
     return with_where<Delete>(context, with_where<Update>(context, node));
   });
 }

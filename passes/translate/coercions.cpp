@@ -44,7 +44,7 @@ void Mapper::align(std::vector<Ref>& operands, Ref origin) {
   if (has(Sort::Text) && has(Sort::Unknown) && std::ranges::all_of(operands, may_be_time) &&
       !target.functions().writes("as_time").empty()) {
     for (Ref& operand : operands) operand = meaning("as_time", {operand}, origin);
-  } else if (any_of_sort(is_temporal) && (target.strict_comparisons || target.times_are_text)) {
+  } else if (any_of_sort(is_temporal) && target.strict_comparisons) {
     const TypeKind kind = has(Sort::Instant) ? TypeKind::TimestampTz
                           : has(Sort::Naive) ? TypeKind::Timestamp
                                              : TypeKind::Date;
@@ -53,12 +53,12 @@ void Mapper::align(std::vector<Ref>& operands, Ref origin) {
     }
     // As texts, a date is less than its own midnight.
     const bool is_mixed = any_of_sort([&](Sort found) { return found != sort(operands[0]); });
-    if (target.times_are_text && is_mixed && std::ranges::none_of(operands, is<Quantified>)) {
+    if (context_.times_become_text() && is_mixed && std::ranges::none_of(operands, is<Quantified>)) {
       for (Ref& operand : operands) operand = meaning("comparable_time", {operand}, origin);
     }
   } else if (has(Sort::Bool) && any_of_sort(is_numeric)) {
     for (Ref& operand : operands) operand = as_number(operand);
-  } else if (has(Sort::Text) && any_of_sort(is_numeric) && (target.strict_comparisons || target.times_are_text)) {
+  } else if (has(Sort::Text) && any_of_sort(is_numeric) && target.strict_comparisons) {
     for (Ref& operand : operands) {
       if (sort(operand) != Sort::Text) continue;
       const std::string_view text = string_value(operand).value_or("");

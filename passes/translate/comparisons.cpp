@@ -140,7 +140,7 @@ Ref without_tuples(const Context& context, Ref node, bool as_structs) {
   const auto* in = as<In>(node);
   if (in == nullptr || !is<Tuple>(in->operand) || !is<Tuple>(in->set)) return node;
   const bool has_struct = !std::ranges::all_of(as<Tuple>(in->set)->items, is<Tuple>);
-  if (has_struct && !as_structs && &context.from == &context.to && context.target.has(Ability::Structs)) return node;
+  if (has_struct && !as_structs && &context.from == &context.to && context.has(Ability::Structs)) return node;
   const Ref any = context.sql.chain(BinaryOp::Or, map_list(context, as<Tuple>(in->set)->items, [&](Ref row) {
                                       return compare(in->operand, BinaryOp::Equal, row);
                                     }));
@@ -176,13 +176,16 @@ Ref lower_comparison(Context& context, Ref node) {
 Ref state_tuple_nulls(Context& context, Ref tree) {
   const Translation& source = context.source;
   const Translation& target = context.target;
-  if (source.functions == target.functions || (!source.tuples_are_structs && !target.tuples_are_structs)) return tree;
+  if (source.functions == target.functions ||
+      (source.tuple_nulls == TupleNulls::Standard && target.tuple_nulls == TupleNulls::Standard))
+    return tree;
   const std::unordered_set<Ref> filters = filters_in(tree);
   return context.rewrite(tree, [&](Ref original) {
     const Ref node = tuple_membership(context, original);
-    if (!is_tuple_in_subquery(node)) return without_tuples(context, node, source.tuples_are_structs);
-    if (target.tuple_sets_spread_nulls) return tuple_in_subquery(context, node, filters.contains(original));
-    if (!source.tuple_sets_spread_nulls) return node;
+    if (!is_tuple_in_subquery(node)) return without_tuples(context, node, source.tuple_nulls != TupleNulls::Standard);
+    if (target.tuple_nulls == TupleNulls::MatchAndSpread)
+      return tuple_in_subquery(context, node, filters.contains(original));
+    if (source.tuple_nulls != TupleNulls::MatchAndSpread) return node;
     return filters.contains(original) && !as<In>(node)->negated ? node : unknown_beside_any_null(context, node);
   });
 }

@@ -94,39 +94,11 @@ Span place_of(Ref node) {
   return span;
 }
 
-std::optional<std::int64_t> integer_value(Ref node) {
-  node = without_parens(node);
-  if (const auto* sign = as<Unary>(node); sign != nullptr && sign->op == UnaryOp::Negate) {
-    const std::optional<std::int64_t> value = integer_value(sign->operand);
-    return value ? std::optional(-*value) : std::nullopt;
-  }
-  const auto* literal = as<Literal>(node);
-  if (literal == nullptr || literal->kind != LiteralKind::Number) return std::nullopt;
-  std::int64_t value = 0;
-  const char* end = literal->text.data() + literal->text.size();
-  const auto [stop, error] = std::from_chars(literal->text.data(), end, value);
-  return stop == end && error == std::errc{} ? std::optional(value) : std::nullopt;
-}
-
-std::optional<std::string_view> string_value(Ref node) {
-  const auto* literal = as<Literal>(without_parens(node));
-  if (literal == nullptr) return std::nullopt;
-  if (literal->kind != LiteralKind::String && literal->kind != LiteralKind::NationalString) return std::nullopt;
-  return literal->text;
-}
-
 bool is_constant(Ref node) {
   node = without_parens(node);
   const auto* sign = as<Unary>(node);
   return is<Literal>(sign != nullptr && sign->op == UnaryOp::Negate ? sign->operand : node);
 }
-
-const Name* bare_name(Ref node) {
-  const auto* column = as<Column>(node);
-  return column != nullptr && column->path.size() == 1 ? column->path.data() : nullptr;
-}
-
-Ref without_alias(Ref item) { return is<Alias>(item) ? as<Alias>(item)->value : item; }
 
 Name item_name(Ref item) {
   if (const auto* alias = as<Alias>(item)) return alias->name;

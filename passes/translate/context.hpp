@@ -10,6 +10,7 @@
 
 #include "facts/syntax.hpp"
 #include "facts/translation.hpp"
+#include "facts/types.hpp"
 #include "facts/typing.hpp"
 #include "infer/aggregates.hpp"
 #include "infer/annotations.hpp"
@@ -38,7 +39,10 @@ class Context {
   /// Where the bare names begin that mean a column, though an alias has the same name.
   std::unordered_set<std::uint32_t> shadowed_columns;
 
-  bool lacks(Ability ability) const { return !target.has(ability); }
+  bool has(Ability ability) const { return target.has(ability); }
+  bool lacks(Ability ability) const { return !has(ability); }
+  bool has_limit() const { return to.syntax().limit_form != LimitForm::Top; }
+  bool times_become_text() const { return to.types().times_as_text; }
 
   template <class Kind>
   Ref make(const Kind& kind, Span span = {}) const {
@@ -79,14 +83,8 @@ class Context {
 /// The span of the node, or of the first one below it that has one.
 Span place_of(Ref node);
 
-std::optional<std::int64_t> integer_value(Ref node);
-std::optional<std::string_view> string_value(Ref node);
 /// A Literal, perhaps signed or in parentheses.
 bool is_constant(Ref node);
-/// The name of a Column with no qualifier; else null.
-const Name* bare_name(Ref node);
-/// What an Alias names; any other node itself.
-Ref without_alias(Ref item);
 /// The name that every engine gives a select item: its alias, or a column's own. Else empty.
 Name item_name(Ref item);
 /// The name that qualifies the columns of a Source or Table; empty if it has none.

@@ -104,7 +104,7 @@ class CteHoister {
 
   Ref hoist(Ref statement) {
     const auto is_nested = [&](Ref node) { return node != statement && has_with(node); };
-    if (!any_node(statement, is_nested)) return statement;
+    if (!contains(statement, is_nested)) return statement;
     if (contains(statement, is_recursive))
       statement = context_.rewrite(statement, [&](Ref node) { return safe_from_recursion(context_, node); });
     // At the top, a CTE is seen by everything after it, so its name must mean nothing else in the statement.
@@ -194,14 +194,14 @@ Ref state_recursion(Context& context, Ref tree) {
 
 Ref lower_ctes(Context& context, Ref tree) {
   if (context.lacks(Ability::NestedWith)) return hoist_in_statement(context, tree);
-  if (context.target.recursion_is_plain && contains(tree, is_recursive)) {
+  if (context.target.recursion == Recursion::Plain && contains(tree, is_recursive)) {
     walk(tree, [&](Ref node) {
       refuse_distinct_recursion(context, node);
       return true;
     });
     tree = hoist_in_statement(context, tree);
   }
-  if (context.target.has(Ability::WithBeforeInsert) || !contains(tree, is<Insert>)) return tree;
+  if (context.has(Ability::WithBeforeInsert) || !contains(tree, is<Insert>)) return tree;
   return context.rewrite(tree, [&](Ref node) { return with_after_insert(context, node); });
 }
 

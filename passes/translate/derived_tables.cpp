@@ -37,8 +37,8 @@ Refs renamed_items(const Context& context, Refs items, Refs columns) {
 Ref values_query(Context& context, Ref node, Refs columns) {
   const Values& values = *as<Values>(node);
   columns = all_values_columns(context, context.target_scoping, values, columns);
-  if (context.target.has(Ability::ValuesInFrom)) {
-    const bool takes_list = context.target.has(Ability::DerivedColumnLists);
+  if (context.has(Ability::ValuesInFrom)) {
+    const bool takes_list = context.has(Ability::DerivedColumnLists);
     const Refs own = takes_list ? columns : all_values_columns(context, context.target_scoping, values, {});
     const Refs items =
         map_list(context, own, [&](Ref column) { return context.sql.column(as<ColumnDef>(column)->name); });
@@ -91,7 +91,7 @@ bool has_unnamed_item(Ref query) {
 }
 
 Ref with_named_items(Context& context, Ref query) {
-  if (context.target.has(Ability::UnnamedDerivedColumns) || !has_unnamed_item(query)) return query;
+  if (context.has(Ability::UnnamedDerivedColumns) || !has_unnamed_item(query)) return query;
   return with_first_items(
       context, query, map_list(context, first_select(query)->items, [&](Ref item) {
         return is<Star, Macro>(item) || !item_name(item).empty() ? item : context.sql.alias(item, context.fresh("c"));
@@ -108,7 +108,7 @@ Ref lower_source(Context& context, Ref node) {
     if (const Ref renamed = with_column_names(context, query, source.columns)) {
       query = renamed;
       source.columns = {};
-    } else if (context.lacks(Ability::DerivedColumnLists) && context.target.has(Ability::CteColumnLists)) {
+    } else if (context.lacks(Ability::DerivedColumnLists) && context.has(Ability::CteColumnLists)) {
       const Name name = context.fresh("q");
       query = context.make(Query{context.arena.list({context.make(Cte{name, query, source.columns})}),
                                  context.sql.statement("SELECT * FROM @name", {{"name", name}})});
@@ -138,7 +138,7 @@ Ref lower_cte_columns(Context& context, Ref node) {
 
 /// VALUES anywhere but directly in FROM, a CTE or INSERT.
 Ref lower_bare_values(Context& context, Ref node) {
-  if (context.target.has(Ability::ValuesAsQuery) || values_in(node) == nullptr) return node;
+  if (context.has(Ability::ValuesAsQuery) || values_in(node) == nullptr) return node;
   return is<Values>(node) ? values_query(context, node, {})
                           : context.make(Subquery{values_query(context, as<Subquery>(node)->query, {})});
 }
@@ -177,7 +177,7 @@ Ref lower_derived_tables(Context& context, Ref tree) {
     if (is<Source>(node)) return lower_source(context, node);
     if (is<Cte>(node)) return lower_cte_columns(context, node);
     if (is<Select>(node) && context.target.clauses_need_from) node = with_one_row(context, node);
-    if (context.target.has(Ability::ValuesAsQuery) || is<Insert, Subquery, Clause>(node)) return node;
+    if (context.has(Ability::ValuesAsQuery) || is<Insert, Subquery, Clause>(node)) return node;
     return map_children(context.arena, node, [&](Ref child) { return lower_bare_values(context, child); });
   }));
 }

@@ -4,7 +4,7 @@
 namespace sqlrewrite::detail::translation {
 
 Ref lower_filters(Context& context, Ref tree) {
-  const bool has_filter = context.target.has(Ability::AggregateFilter);
+  const bool has_filter = context.has(Ability::AggregateFilter);
   if (has_filter && &context.from == &context.to) return tree;
   return context.rewrite(tree, [&](Ref node) {
     if (!is<Call>(node) || as<Call>(node)->filter == nullptr) return node;

@@ -153,7 +153,9 @@ class Flattener {
     if (reference_to(alias, {"index"}) != nullptr) {
       source.ordinality = is_call(call, "split_to_table");
       if (source.ordinality) columns.push_back(context_.make(ColumnDef{{"index"}}));
-      if (!source.ordinality) source.clauses = arena.list({sql_.clause("WITH OFFSET AS {}", {sql_.column({"index"})})});
+      if (!source.ordinality)
+        source.clauses = arena.list({sql_.clause("WITH OFFSET AS {}", {sql_.column({"index"})}, Place::AfterAlias,
+                                                 ClauseEffect::KeepsColumns)});
     }
     source.columns = arena.list(columns);
     return {context_.make(source, item->span), outer};

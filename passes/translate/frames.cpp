@@ -43,7 +43,8 @@ Ref state_frames(Context& context, Ref tree) {
 }
 
 Ref fit_frames(Context& context, Ref tree) {
-  if (context.target.default_frame == DefaultFrame::Range) return tree;
+  if (context.target.default_frame != DefaultFrame::Rows && context.target.default_frame != DefaultFrame::None)
+    return tree;
   return reframe(context, tree, [&](Ref call, const Frame* stated) {
     Frame frame = stated != nullptr ? *stated : up_to_current(context, FrameUnit::Range);
     if (frame.unit != FrameUnit::Range) return frame;

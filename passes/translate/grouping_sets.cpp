@@ -44,7 +44,7 @@ bool groups_by_value(const Context& context, const QueryBlock& block) {
   };
   for (const Ref item : block.select.from) found = found || contains(item, is_full_using, false);
   for (const Ref order : block.query.order_by) {
-    found = found || any_node(order, [&](Ref node) {
+    found = found || contains(order, [&](Ref node) {
               return is_grouping_call(node) && std::ranges::any_of(as<Call>(node)->arguments, names_item);
             });
   }
@@ -200,7 +200,7 @@ class GroupingSetsLowering {
   }
 
   bool mentions_key(Ref query) const {
-    return any_node(query, [&](Ref node) { return is<Column>(node) && is_key(node); });
+    return contains(query, [&](Ref node) { return is<Column>(node) && is_key(node); });
   }
 
   bool is_unknown_call(Ref node) const {
@@ -249,7 +249,7 @@ class GroupingSetsLowering {
 Ref lower_grouping_sets(Context& context, Ref tree) {
   // An engine that pads outer joins with zeros does so for the keys that a set lacks, too.
   const bool pads_with_zeros = &context.from != &context.to && !context.target.null_padding_query.empty();
-  const bool lowers_all = !context.target.has(Ability::GroupingSets) || pads_with_zeros;
+  const bool lowers_all = context.lacks(Ability::GroupingSets) || pads_with_zeros;
   if (!contains(tree, is<Grouping>)) return tree;
   const bool takes_only_columns = &context.from != &context.to && context.lacks(Ability::ComputedGroupingKeys);
   const auto is_unwritable = [&](Ref key) {

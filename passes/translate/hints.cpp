@@ -8,14 +8,8 @@ namespace sqlrewrite::detail::translation {
 namespace {
 
 bool is_hint(const Translation& engine, Ref node) {
-  const Place place = is<Clause>(node) ? as<Clause>(node)->place : Place::Other;
-  if (place != Place::AfterSelect && place != Place::AfterLimit && place != Place::AfterAlias) return false;
-  const std::vector<std::string_view> binding = split(engine.binding_hints);
-  const bool binds = any_node(node, [&](Ref part) {
-    return is<Keyword>(part) && std::ranges::count(binding, upper(as<Keyword>(part)->text)) > 0;
-  });
-  return !binds &&
-         std::ranges::any_of(split(engine.hints), [&](std::string_view word) { return starts_with(node, word); });
+  const auto binds = [&](Ref part) { return is_listed(member_of(part, &Keyword::text), engine.binding_hints); };
+  return has_effect(node, ClauseEffect::Hint) && !contains(node, binds);
 }
 
 }  // namespace

@@ -18,10 +18,10 @@ Ref respell_lateral(const Context& context, Ref node) {
   if (!is<Join>(node) || !is<Source>(as<Join>(node)->source)) return node;
   Join join = *as<Join>(node);
   const bool is_apply = join.kind == JoinKind::CrossApply || join.kind == JoinKind::OuterApply;
-  if (is_apply && context.target.has(Ability::Lateral)) {
+  if (is_apply && context.has(Ability::Lateral)) {
     join.on = join.kind == JoinKind::OuterApply ? context.sql.boolean(true) : nullptr;
     join.kind = join.kind == JoinKind::OuterApply ? JoinKind::Left : JoinKind::Cross;
-  } else if (as<Source>(join.source)->lateral && context.target.has(Ability::Apply) && is_true(join.on) &&
+  } else if (as<Source>(join.source)->lateral && context.has(Ability::Apply) && is_true(join.on) &&
              join.using_columns.empty()) {
     join.kind = join.kind == JoinKind::Left ? JoinKind::OuterApply : JoinKind::CrossApply;
     join.on = nullptr;
@@ -69,7 +69,7 @@ bool reads_merged_side(const Dialect& dialect, Ref block, const Joined& joined) 
     }
   }
   if (sides.empty()) return false;
-  return any_node(block, [&](Ref node) {
+  return contains(block, [&](Ref node) {
     const Path path = is<Column>(node) ? as<Column>(node)->path : Path();
     return path.size() > 1 && sides.contains(key_of(path[path.size() - 2], path.back()));
   });
@@ -85,7 +85,7 @@ class JoinLowering {
     std::vector<Ref> from;
     for (const Ref item : select.from) {
       // `t, LATERAL (...)`
-      if (!from.empty() && is<Source>(item) && as<Source>(item)->lateral && context_.target.has(Ability::Apply)) {
+      if (!from.empty() && is<Source>(item) && as<Source>(item)->lateral && context_.has(Ability::Apply)) {
         const Ref join = context_.make(Join{JoinKind::CrossApply, context_.with(item, &Source::lateral, false)});
         const Joined before = is<Joined>(from.back()) ? *as<Joined>(from.back()) : Joined{from.back()};
         from.back() = context_.make(Joined{before.first, appended(context_, before.joins, join)});

@@ -11,6 +11,8 @@ struct PatternCharacter {
 };
 using LikePattern = std::vector<PatternCharacter>;
 
+bool escapes_by_default(LikeStyle style) { return style == LikeStyle::Backslash || style == LikeStyle::BackslashOnly; }
+
 /// None if it has a class of characters.
 std::optional<LikePattern> read_pattern(std::string_view text, char escape, bool has_classes) {
   LikePattern pattern;
@@ -76,28 +78,29 @@ Ref Mapper::read_like(Ref node) {
 
 Ref Mapper::like(Ref node, Ref operand, Ref pattern) {
   const Like& original = *as<Like>(node);
-  const Translation& source = context_.source;
-  const Translation& target = context_.target;
-  const std::optional<std::string_view> given = original.escape != nullptr ? string_value(original.escape)
-                                                : source.like_backslash    ? "\\"
-                                                                           : "";
+  using enum LikeStyle;
+  const LikeStyle source = context_.source.like;
+  const LikeStyle target = context_.target.like;
+  const std::optional<std::string_view> given = original.escape != nullptr   ? string_value(original.escape)
+                                                : escapes_by_default(source) ? "\\"
+                                                                             : "";
   if (!given || given->size() > 1) refuse(node, {"its escape is not one constant character"});
   const char escape = given->empty() ? '\0' : given->front();
-  const bool ignores_case = original.op == LikeOp::ILike || source.like_ignores_case;
-  const bool needs_glob = target.like_ignores_case && !ignores_case;
+  const bool ignores_case = original.op == LikeOp::ILike || source == IgnoresCase;
+  const bool needs_glob = target == IgnoresCase && !ignores_case;
   Like result{operand, original.negated, needs_glob ? LikeOp::Glob : LikeOp::Like, pattern};
   if (is_numeric(sort(operand)) || is_temporal(sort(operand))) result.operand = cast(operand, TypeKind::Text, node);
 
   if (const std::optional<std::string_view> text = string_value(pattern)) {
-    const std::optional<LikePattern> characters = read_pattern(*text, escape, source.like_classes);
+    const std::optional<LikePattern> characters = read_pattern(*text, escape, source == Classes);
     if (!characters) refuse(node, {"it has a class of characters"});
     const std::string bare = as_like(*characters, {});
-    const bool needs_escape = target.like_backslash || as_like(*characters, target.like_classes ? "%_[" : "%_") != bare;
-    result.pattern =
-        context_.sql.string(needs_glob      ? as_glob(*characters)
-                            : !needs_escape ? bare
-                                            : as_like(*characters, target.like_classes ? "%_[\\" : "%_\\"));
-    if (needs_escape && !needs_glob && !target.like_backslash) result.escape = context_.sql.string("\\");
+    const bool needs_escape =
+        escapes_by_default(target) || as_like(*characters, target == Classes ? "%_[" : "%_") != bare;
+    result.pattern = context_.sql.string(needs_glob      ? as_glob(*characters)
+                                         : !needs_escape ? bare
+                                                         : as_like(*characters, target == Classes ? "%_[\\" : "%_\\"));
+    if (needs_escape && !needs_glob && !escapes_by_default(target)) result.escape = context_.sql.string("\\");
   } else if (needs_glob) {
     if (original.escape != nullptr) refuse(node, {"its pattern is not a constant, and has an escape"});
     result.pattern = neutral(
@@ -110,19 +113,18 @@ Ref Mapper::like(Ref node, Ref operand, Ref pattern) {
                   {{"p", result.pattern}});
     }
   } else {
-    if (target.like_classes) result.pattern = neutral(node, "replace(@p, '[', '[[]')", {{"p", pattern}});
-    if (escape == 0 && target.like_backslash)
+    if (target == Classes) result.pattern = neutral(node, "replace(@p, '[', '[[]')", {{"p", pattern}});
+    if (escape == 0 && escapes_by_default(target))
       result.pattern = neutral(node, R"(replace(@p, '\', '\\'))", {{"p", pattern}});
-    if (escape != 0 && (escape != '\\' || !target.like_backslash)) {
-      if (!target.like_has_escape) refuse(node, {"its pattern is not a constant, and has an escape"});
+    if (escape != 0 && (escape != '\\' || !escapes_by_default(target))) {
+      if (target == BackslashOnly) refuse(node, {"its pattern is not a constant, and has an escape"});
       result.escape = context_.sql.string(*given);
     }
-    if (source.like_classes)
-      context_.warn(node, "a class such as [a-z] in this pattern's values will match only itself");
+    if (source == Classes) context_.warn(node, "a class such as [a-z] in this pattern's values will match only itself");
   }
 
-  if (ignores_case && !target.like_ignores_case) {
-    if (target.has(Ability::ILike)) {
+  if (ignores_case && target != IgnoresCase) {
+    if (context_.has(Ability::ILike)) {
       result.op = LikeOp::ILike;
     } else {
       result.operand = meaning("lower", {result.operand}, node);

@@ -13,7 +13,7 @@ bool is_no_limit(Ref count) {
 }
 
 Ref from_top_and_ties(Context& context, QueryBlock& block) {
-  const bool moves = block.select.top != nullptr && context.target.has(Ability::Limit);
+  const bool moves = block.select.top != nullptr && context.has_limit();
   if (moves) {
     const Ref top = std::exchange(block.select.top, nullptr);
     block.query.limit = context.with(top, &Limit::count, without_parens(as<Limit>(top)->count));
@@ -74,7 +74,7 @@ Ref lower_limits(Context& context, Ref tree) {
 }
 
 Ref lower_top(Context& context, Ref tree) {
-  if (context.target.has(Ability::Limit) && context.target.has(Ability::LimitInSubqueryOfIn)) return tree;
+  if (context.has_limit() && context.has(Ability::LimitInSubqueryOfIn)) return tree;
   return context.rewrite(tree, [&](Ref node) {
     if (const auto* in = as<In>(node);
         in != nullptr && is<Subquery>(in->set) && context.lacks(Ability::LimitInSubqueryOfIn)) {
@@ -83,10 +83,10 @@ Ref lower_top(Context& context, Ref tree) {
       return context.make(In{in->operand, in->negated, context.make(Subquery{select_all_from(context, in->set)})},
                           node->span);
     }
-    if (context.lacks(Ability::OrderInSubquery) && is<Subquery, Exists, Cte, CreateView>(node)) {
+    if (!context.has_limit() && is<Subquery, Exists, Cte, CreateView>(node)) {
       return map_children(context.arena, node, [&](Ref child) { return without_idle_order(context, child); });
     }
-    return context.lacks(Ability::Limit) ? to_top(context, node) : node;
+    return !context.has_limit() ? to_top(context, node) : node;
   });
 }
 

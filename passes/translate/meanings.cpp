@@ -288,7 +288,9 @@ Ref Mapper::computed(std::string_view name, std::vector<Ref>& arguments, Ref ori
     const auto repeats = [&](Ref other) { return other == first; };
     arguments.erase(std::remove_if(arguments.begin() + 1, arguments.end(), repeats), arguments.end());
   }
-  if (name == "coalesce" && context_.target.strict_comparisons && is_temporal(sort(first))) align(arguments, origin);
+  if (name == "coalesce" && context_.target.strict_comparisons && !context_.times_become_text() &&
+      is_temporal(sort(first)))
+    align(arguments, origin);
   if (name == "concat_or_null") {
     for (Ref& operand : arguments) {
       const Sort found = sort(operand);

@@ -16,11 +16,6 @@ bool folds(const Dialect& dialect) {
   return dialect.name_case == NameCase::FoldsLower || dialect.name_case == NameCase::FoldsUpper;
 }
 
-bool is_word(std::string_view text) {
-  const auto belongs = [](char c) { return is_letter(c) || is_digit(c) || c == '_'; };
-  return !text.empty() && !is_digit(text.front()) && std::ranges::all_of(text, belongs);
-}
-
 class NameTranslator {
  public:
   explicit NameTranslator(Context& context) : context_(context) {}
@@ -68,8 +63,8 @@ class NameTranslator {
   Name spelling(Spellings& known, const Name& name, Ref node) {
     const Name own = alone(name);
     const Name first = known.try_emplace(context_.from.name_key(name), own).first->second;
-    const std::uint8_t limit = context_.target.name_cut_at;
-    if (node != nullptr && limit != 0 && own.text.size() > limit) {
+    const std::size_t limit = context_.to.syntax().max_name_length;
+    if (node != nullptr && context_.to.syntax().cuts_long_names && own.text.size() > limit) {
       context_.refuse(node, fmt::format("the name '{}'", own.text), fmt::format("it would be cut to {} bytes", limit));
     }
     return context_.to.same_name(own, first) ? own : first;
@@ -78,7 +73,8 @@ class NameTranslator {
   Name alone(const Name& name) const {
     const Dialect& from = context_.from;
     const Dialect& to = context_.to;
-    if (!name.quoted || !is_word(name.text) || to.name_case == NameCase::Insensitive || from.name_case == to.name_case)
+    if (!name.quoted || !is_word(name.text) || is_digit(name.text[0]) || to.name_case == NameCase::Insensitive ||
+        from.name_case == to.name_case)
       return name;
     // Where case never counts, quotes around a lower-case word say nothing about its case.
     const bool is_ordinary =

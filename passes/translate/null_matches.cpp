@@ -29,7 +29,7 @@ Ref with_nulls_of_set(Context& context, const In& in) {
 
 /// The other way round.
 Ref without_nulls_of_set(Context& context, const In& in) {
-  if (is<Tuple>(in.set) || context.target.subqueries_drop_nulls) {
+  if (is<Tuple>(in.set) || context.target.set_nulls == SetNulls::DroppedInSubqueries) {
     return context.sql.expression("CASE WHEN @in THEN 1 WHEN @x IS NOT NULL THEN 0 END = @n",
                                   {{"in", context.make(In{in.operand, false, in.set})},
                                    {"x", in.operand},
@@ -80,15 +80,17 @@ std::optional<In> membership_with_nulls(Ref node) {
 Ref state_set_nulls(Context& context, Ref tree) {
   if (context.source.case_matches_null != context.target.case_matches_null)
     tree = context.rewrite(tree, [&](Ref node) { return is<Case>(node) ? with_stated_matches(context, node) : node; });
-  const bool sets_differ = context.source.sets_drop_nulls != context.target.sets_drop_nulls;
-  if (!sets_differ && (!context.target.subqueries_drop_nulls || context.source.subqueries_drop_nulls)) return tree;
+  const SetNulls source = context.source.set_nulls;
+  const SetNulls target = context.target.set_nulls;
+  if (source == target || (source == SetNulls::DroppedInSubqueries && target == SetNulls::Standard)) return tree;
+  const bool sets_differ = source == SetNulls::Dropped || target == SetNulls::Dropped;
   const std::unordered_set<Ref> filters = filters_in(tree);
   return context.rewrite(tree, [&](Ref node) {
     const std::optional<In> in = membership_with_nulls(node);
     if (!in || (filters.contains(node) && (!in->negated || !sets_differ)) || (!sets_differ && !is<Subquery>(in->set)))
       return node;
     if (is_volatile(node)) context.refuse(node, "IN with a random value");
-    return context.source.sets_drop_nulls ? without_nulls_of_set(context, *in) : with_nulls_of_set(context, *in);
+    return source == SetNulls::Dropped ? without_nulls_of_set(context, *in) : with_nulls_of_set(context, *in);
   });
 }
 

@@ -84,7 +84,7 @@ Ref lower_query_order(Context& context, Ref node) {
     const Select& select = *as<Select>(query.body);
     const Ref value = key_value(context, select.items, key);
     // MySQL knows a grouped expression again only as a whole key, but takes an aggregate of anything.
-    const bool is_grouped_expression = !select.group_by.empty() && context.lacks(Ability::GroupingSets) &&
+    const bool is_grouped_expression = !select.group_by.empty() && context.lacks(Ability::RepeatedGroupKeys) &&
                                        !is<Column, Literal>(value) && !has_aggregate(value, context.from) &&
                                        !has_window(value);
     return is_grouped_expression ? context.sql.call("MIN", {value}) : value;
@@ -172,11 +172,9 @@ Ref state_null_order(Context& context, Ref tree) {
 }
 
 Ref lower_null_order(Context& context, Ref tree) {
-  if (context.target.has(Ability::NullsOrder)) {
-    if (context.target.aggregates_order_nulls) return tree;
-    return context.rewrite(tree, [&](Ref node) { return lower_aggregate_order(context, node); });
-  }
+  if (context.target.nulls_clause == NullsClause::Anywhere) return tree;
   return context.rewrite(tree, [&](Ref node) {
+    if (context.target.nulls_clause == NullsClause::OutsideAggregates) return lower_aggregate_order(context, node);
     if (is<Query>(node)) return lower_query_order(context, node);
     if (is<Window>(node)) return lower_window_order(context, node);
     const auto* original = as<Call>(node);

@@ -20,7 +20,7 @@ class BlockSplitter {
   QueryBlock split(Ref again) {
     const Refs items = block_.select.items;
     const bool starred = has_star(items);
-    if (starred && context_.lacks(Ability::StarExcept) && context_.target.has(Ability::WholeRows)) whole_rows_ = true;
+    if (starred && context_.lacks(Ability::StarExcept) && context_.has(Ability::WholeRows)) whole_rows_ = true;
     add_items();
     const std::size_t given = inner_items_.size();
     QueryBlock outer{{.where = condition(inline_aliases(context_, items, block_.select.qualify)),

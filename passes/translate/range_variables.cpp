@@ -79,7 +79,7 @@ class RangeVariable {
 };
 
 Ref unhide_columns(Context& context, Ref tree, bool (*may_rename)(Ref table)) {
-  if (!context.target.rows_hide_columns) return tree;
+  if (!context.target_scoping.rows_hide_columns) return tree;
   const auto unhide = [&](Ref scope) {
     std::vector<Ref> tables = tables_in_scope(scope);
     for (std::size_t i = 0; i < tables.size(); ++i) {

@@ -164,9 +164,9 @@ Call Mapper::read_modifiers(Ref node, bool keep_order) {
   if (keep_order) modifiers.order_by = context_.arena.list(order);
 
   const auto* window = as<Window>(modifiers.over);
-  const bool whole = context_.source.values_see_whole_partition;
+  const bool whole = context_.source.default_frame == DefaultFrame::RangeOrWholeForValues;
   if (window != nullptr && is_value_window(node) && window->frame == nullptr && !window->order_by.empty() &&
-      whole != context_.target.values_see_whole_partition) {
+      whole != (context_.target.default_frame == DefaultFrame::RangeOrWholeForValues)) {
     modifiers.over = context_.with(
         modifiers.over, &Window::frame,
         context_.make(Frame{whole ? FrameUnit::Rows : FrameUnit::Range, context_.make(FrameBound{BoundKind::Preceding}),
@@ -234,7 +234,7 @@ Ref Mapper::read_binary(Ref node) {
   if (is_temporal(sort(left)) || is_temporal(sort(right))) {
     const bool with_interval = sort(left) == Sort::Interval || sort(right) == Sort::Interval;
     const bool alike = context_.source.date_arithmetic_widens && context_.target.date_arithmetic_widens;
-    if (!alike && (!with_interval || context_.target.times_are_text)) {
+    if (!alike && (!with_interval || context_.times_become_text())) {
       refuse(node, {"arithmetic on dates and times differs between the engines",
                     sort(left) == Sort::Unknown || sort(right) == Sort::Unknown});
     }

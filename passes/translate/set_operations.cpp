@@ -39,12 +39,12 @@ Ref as_operand(Context& context, const SetOperation& parent, Ref operand, bool i
   const auto* inner = as<SetOperation>(operand);
   const bool continues =
       inner != nullptr && is_left &&
-      (context.target.has(Ability::MixedSetOperators) || (inner->op == parent.op && inner->all == parent.all));
+      (context.has(Ability::MixedSetOperators) || (inner->op == parent.op && inner->all == parent.all));
   if (continues || !is<Query, Subquery, SetOperation>(operand)) return operand;
-  if (context.target.has(Ability::ParenthesizedOperands)) {
+  if (context.has(Ability::ParenthesizedOperands)) {
     // Where TOP stands for LIMIT, an operand may not have an ORDER BY, but a derived table may.
     const auto* query = as<Query>(is<Subquery>(operand) ? as<Subquery>(operand)->query : operand);
-    if (query == nullptr || query->order_by.empty() || context.target.has(Ability::Limit)) {
+    if (query == nullptr || query->order_by.empty() || context.has_limit()) {
       return is<Subquery>(operand) ? operand : context.make(Subquery{operand});
     }
   } else if (is<Subquery>(operand) && is<Select>(as<Subquery>(operand)->query)) {

@@ -42,7 +42,7 @@ Ref with_table_queries_written_out(const Context& context, Ref tree) {
 bool may_imply_lateral(const Scoping& engine, Ref tree) {
   if (!engine.paths_start_at_tables && engine.lateral_word != LateralWord::Implied) return false;
   std::unordered_set<Key> names;
-  return any_node(tree, [&](Ref node) {
+  return contains(tree, [&](Ref node) {
     const std::vector<Ref> sources = is<Select>(node) ? sources_of(as<Select>(node)->from) : std::vector<Ref>();
     return std::ranges::any_of(sources, [&](Ref source) {
       const Ref relation = is<Source>(source) ? as<Source>(source)->relation : nullptr;

@@ -21,11 +21,11 @@ bool is_emulated_join(const Context& context, Ref node) {
 }
 
 /// Whether `*` leaves the columns that USING merges in their place, and does not list them first.
-bool is_in_place(const Dialect& dialect) { return dialect.typing().using_column == UsingColumn::InPlace; }
+bool is_in_place(const Dialect& dialect) { return dialect.typing().scoping.using_column == UsingColumn::InPlace; }
 
 /// Whether `t.*` has them on only one of the two engines.
 bool differs_in_sides(const Context& context) {
-  return context.source.has(Ability::UsingKeepsColumns) != context.target.has(Ability::UsingKeepsColumns);
+  return context.source.has(Ability::UsingKeepsColumns) != context.has(Ability::UsingKeepsColumns);
 }
 
 bool reorders_columns(const Context& context, Ref node) {
@@ -45,7 +45,7 @@ bool wants_names(const Context& context, Ref node) {
   if (const auto* source = as<Source>(node)) return !source->columns.empty() && context.lacks(Ability::CteColumnLists);
   if (const auto* cte = as<Cte>(node)) return !cte->columns.empty() && context.lacks(Ability::CteColumnLists);
   if (const auto* order = as<Order>(node)) {
-    return is<Keyword>(order->key) || (is<Literal>(order->key) && context.lacks(Ability::NullsOrder));
+    return is<Keyword>(order->key) || (is<Literal>(order->key) && context.target.nulls_clause == NullsClause::Nowhere);
   }
   return is_emulated_join(context, node) || reorders_columns(context, node) ||
          (is<Keyword>(node) && as<Keyword>(node)->text == "ALL");
@@ -96,13 +96,13 @@ Ref with_late_stars_qualified(const Context& context, Ref node) {
 }  // namespace
 
 Ref lower_late_stars(Context& context, Ref tree) {
-  if (context.target.has(Ability::StarAfterItems)) return tree;
+  if (context.has(Ability::StarAfterItems)) return tree;
   return context.rewrite(tree, [&](Ref node) { return with_late_stars_qualified(context, node); });
 }
 
 Ref expand_stars(Context& context, Ref tree) {
   const auto selects_star = [](Ref node) { return is<Select>(node) && has_star(as<Select>(node)->items); };
-  if (!contains(tree, selects_star) || !any_node(tree, [&](Ref node) { return wants_names(context, node); }))
+  if (!contains(tree, selects_star) || !contains(tree, [&](Ref node) { return wants_names(context, node); }))
     return tree;
   const Annotations& annotations = context.names_in(tree);
   return rewrite_blocks(context, tree, [&](QueryBlock& block) -> Ref {

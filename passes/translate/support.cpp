@@ -64,7 +64,7 @@ class SupportCheck {
       need(operation->all && operation->op != SetOp::Union, Ability::IntersectAll, "INTERSECT ALL or EXCEPT ALL");
     } else if (const auto* query = as<Query>(node)) {
       need_relative(!std::ranges::all_of(query->with, is<Cte, Macro>), "an expression in WITH");
-      need(query->recursive, Ability::Recursion, "a recursive query");
+      if (query->recursive && context_.target.recursion == Recursion::None) context_.refuse(node, "a recursive query");
     } else if (const auto* cte = as<Cte>(node)) {
       need(!cte->columns.empty(), Ability::CteColumnLists, "a list of names for the columns of *");
       need_relative(!is_query(cte->query) && !is<Macro>(cte->query), "a CTE that is no query");
@@ -150,7 +150,7 @@ class SupportCheck {
 
   void check_other(Ref node) const {
     need(is<Grouping>(node), Ability::GroupingSets, "ROLLUP, CUBE or GROUPING SETS");
-    need(is<Merge>(node), Ability::Merge, "MERGE");
+    if (is<Merge>(node) && context_.target.merge == MergeSupport::None) context_.refuse(node, "MERGE");
     need_relative(is<Alias>(node) && !as<Alias>(node)->columns.empty(), "an alias of several columns");
     need_relative(is<TableOperator>(node), is<TableOperator>(node) && is<Clause>(as<TableOperator>(node)->clause)
                                                ? clause_name(*as<Clause>(as<TableOperator>(node)->clause))

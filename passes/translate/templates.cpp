@@ -159,7 +159,7 @@ Ref Mapper::with_modifiers(Ref node, const Origin& origin, bool all) {
     if (!given.order_by.empty()) call.order_by = given.order_by;
     if (given.nulls != NullTreatment::Default) call.nulls = given.nulls;
   }
-  const std::string_view skipping = meaning_without_nulls(meaning_of(node), context_.target.has(Ability::IgnoreNulls));
+  const std::string_view skipping = meaning_without_nulls(meaning_of(node), context_.has(Ability::IgnoreNulls));
   if (call.nulls == NullTreatment::Ignore && !skipping.empty()) {
     call.name = context_.arena.path({Name{}, Name{skipping}});
     call.nulls = NullTreatment::Default;

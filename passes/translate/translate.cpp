@@ -29,7 +29,7 @@ class GrowthCheck {
 };
 
 Ref lower_safe_casts(Context& context, Ref tree) {
-  if (context.target.has(Ability::SafeCast)) return tree;
+  if (context.has(Ability::SafeCast)) return tree;
   return context.rewrite(tree, [&](Ref node) {
     if (!is<Cast>(node) || !as<Cast>(node)->safe) return node;
     RuleCache rules;
@@ -39,7 +39,7 @@ Ref lower_safe_casts(Context& context, Ref tree) {
 
 /// `TEXT DEFAULT 'a'` becomes `TEXT DEFAULT ('a')`: MySQL takes only an expression for a TEXT, BLOB or JSON column.
 Ref lower_defaults(Context& context, Ref tree) {
-  if (context.target.has(Ability::LiteralDefaults) || is_query(tree)) return tree;
+  if (context.has(Ability::LiteralDefaults) || is_query(tree)) return tree;
   return context.rewrite(tree, [&](Ref node) {
     const auto* column = as<ColumnDef>(node);
     const auto* value = column != nullptr ? as<Literal>(column->default_value) : nullptr;

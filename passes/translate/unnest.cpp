@@ -96,7 +96,7 @@ class GeneratorPlacer {
     }
     Generator generator{is_generator(source->relation) ? source->relation : unnest_(source->relation), source->alias,
                         definition_name(source->columns, 0), definition_name(source->columns, 1)};
-    if (generator.element.empty() && context_.source.alias_names_element) generator.element = source->alias;
+    if (generator.element.empty() && context_.source_scoping.alias_names_element) generator.element = source->alias;
     if (generator.element.empty()) {
       const std::string function = detail::lower(function_name_(source->relation));
       generator.element = {context_.arena.text(function == "explode"          ? "col"
@@ -212,7 +212,8 @@ class GeneratorPlacer {
       rows.relation = sql.call("POSEXPLODE", {as<Call>(generator.call)->arguments[0]});
       rows.columns = definitions_of({position, element});
     } else {
-      rows.clauses = arena.list({sql.clause("WITH OFFSET AS {}", {sql.column(position)}, Place::AfterAlias)});
+      rows.clauses = arena.list(
+          {sql.clause("WITH OFFSET AS {}", {sql.column(position)}, Place::AfterAlias, ClauseEffect::KeepsColumns)});
     }
     Ref place = sql.column(position);
     if (generator.base != (rows.ordinality ? 1 : 0))
@@ -238,7 +239,7 @@ class GeneratorPlacer {
     // Only PostgreSQL and DuckDB step through several arrays side by side.
     const bool both_zip =
         context_.source.unnest == UnnestForm::ColumnList && context_.target.unnest == UnnestForm::ColumnList;
-    if (found.empty() || (context_.target.has(Ability::SelectGenerator) && (found.size() == 1 || both_zip)))
+    if (found.empty() || (context_.has(Ability::SelectGenerator) && (found.size() == 1 || both_zip)))
       return select.items;
     if (found.size() > 1) context_.refuse(found[1], "a second UNNEST in one select list");
     if (has_star_ || is_grouped(original_, context_.from)) context_.refuse(found[0], "UNNEST beside * or an aggregate");

@@ -66,7 +66,7 @@ Ref lower_windows(Context& context, Ref tree) {
       return context.with(node, &Window::partition_by, context.arena.list({context.sql.expression("CAST(1 AS INT)")}));
     });
   }
-  if (context.target.has(Ability::UnorderedRanking)) return tree;
+  if (context.has(Ability::UnorderedRanking)) return tree;
   return context.rewrite(tree, [&](Ref node) {
     if (!needs_order(node)) return node;
     const Refs order = context.arena.list({context.make(Order{context.sql.expression("(SELECT NULL)")})});

@@ -159,7 +159,7 @@ class SignatureCheck {
   explicit SignatureCheck(const std::string& engine) : engine_(engine), database_(engine) {
     std::string columns;
     for (const Sample& sample : samples) {
-      if (!sample.engines.empty() && !detail::has_word(sample.engines, engine)) continue;
+      if (!sample.engines.empty() && !detail::is_listed(engine, sample.engines)) continue;
       const std::string name = fmt::format("c{}", arguments_.size());
       arguments_.push_back({&sample, sample.type.empty() ? std::string(sample.literal) : name});
       if (!sample.type.empty()) columns += fmt::format("{}{} {}", columns.empty() ? "" : ", ", name, sample.type);
@@ -295,11 +295,11 @@ class SignatureCheck {
     } else if (!detail::is_letter(name.front())) {
       expressions.push_back(count == 1 ? fmt::format("{} ({})", name, all)
                                        : fmt::format("({}) {} ({})", arguments[0], name, arguments[1]));
-    } else if (detail::has_word(bare_functions, name) && count == 0) {
+    } else if (detail::is_listed(name, bare_functions) && count == 0) {
       expressions.emplace_back(name);
     } else {
       expressions.push_back(
-          fmt::format("{}({}){}", name, all, detail::has_word(window_functions, name) ? " OVER (ORDER BY c0)" : ""));
+          fmt::format("{}({}){}", name, all, detail::is_listed(name, window_functions) ? " OVER (ORDER BY c0)" : ""));
     }
     for (std::string& sql : expressions) {
       sql = sql.ends_with("--") ? "SELECT " + sql.substr(0, sql.size() - 2) : fmt::format("SELECT {} AS x FROM t", sql);

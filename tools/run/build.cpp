@@ -11,6 +11,7 @@
 
 #include "cli/parallel.hpp"
 #include "cli/printable.hpp"
+#include "facts/syntax.hpp"
 #include "run/load_record.hpp"
 #include "text.hpp"
 
@@ -155,8 +156,8 @@ void Build::retarget_models(unsigned jobs) {
     const Model& model = items_[i].model;
     std::vector<Name> name(model.name.begin(), model.name.end());
     for (Name& part : name) {
-      if (target_->loading().cuts_long_names)
-        part.text = detail::leading_bytes(part.text, target_->loading().max_name_length);
+      if (target_->syntax().cuts_long_names)
+        part.text = detail::leading_bytes(part.text, target_->syntax().max_name_length);
     }
     if (!name.empty() && detail::equal_ignoring_case(name.back().text, record_table_name))
       items_[i].findings.push_back(

@@ -140,7 +140,7 @@ class DumpReader {
   /// Spreadsheets and data frames write 10 as `10.0`, and 16777216 as `16,777,216`.
   std::optional<std::int64_t> number(const DumpField& field, const CsvRow& row) const {
     std::string text(field.text(row));
-    if (text.empty() || detail::type_rows::is_among(text, "None|NaN|NA|N/A|#N/A|-")) return {};
+    if (text.empty() || detail::is_listed(text, "None|NaN|NA|N/A|#N/A|-", '|')) return {};
     if (text.ends_with(".0") || text.ends_with(",0")) text.resize(text.size() - 2);
     std::erase_if(text, [](char c) { return c == ',' || c == ' '; });
     std::int64_t value = 0;
@@ -171,7 +171,7 @@ class DumpReader {
     const std::string_view fields = interval_.text(row);
     if (type->kind == TypeKind::Interval && !fields.empty()) type->qualifier = fields.substr(0, fields.find('('));
     if (is_text(type->kind)) {
-      if (dialect_.types().altering.restates_default) type->qualifier = detail::lower(charset_.text(row));
+      if (dialect_.types().altering.restates_column()) type->qualifier = detail::lower(charset_.text(row));
       type->collation = collation_.text(row);
     }
     return std::move(*type);
@@ -203,11 +203,12 @@ class DumpReader {
     definition.not_null = !nullable_.text(row).empty() && !is_yes(nullable_, row);
     const std::string extra = detail::upper(extra_.text(row));
     definition.default_value = default_of(row, column.type, extra.find("DEFAULT_GENERATED") != std::string::npos);
-    if (dialect_.types().altering.restates_default && !comment_.text(row).empty()) {
+    if (dialect_.types().altering.restates_column() && !comment_.text(row).empty()) {
       definition.comment = build.string(comment_.raw(row));
     }
     std::vector<Ref> clauses;
-    if (extra.find("AUTO_INCREMENT") != std::string::npos) clauses.push_back(build.clause("AUTO_INCREMENT"));
+    if (extra.find("AUTO_INCREMENT") != std::string::npos)
+      clauses.push_back(build.clause("AUTO_INCREMENT", {}, Place::Other, ClauseEffect::Counts));
     constexpr std::string_view on_update = "ON UPDATE ";
     if (const std::size_t at = extra.find(on_update); at != std::string::npos) {
       if (Ref value = expression(extra.substr(at + on_update.size())))
@@ -216,7 +217,7 @@ class DumpReader {
     if (Ref formula = formula_.text(row).empty() ? nullptr : expression(formula_.text(row))) {
       const bool is_virtual = extra.find("VIRTUAL") != std::string::npos;
       clauses.push_back(build.clause(is_virtual ? "GENERATED ALWAYS AS {} VIRTUAL" : "GENERATED ALWAYS AS {} STORED",
-                                     {build.tuple(std::vector{formula})}));
+                                     {build.tuple(std::vector{formula})}, Place::Other, ClauseEffect::Computes));
     }
     definition.clauses = arena_.list(clauses);
     return arena_.make(definition);
@@ -226,7 +227,7 @@ class DumpReader {
     const std::string_view text = default_.text(row);
     if (text.empty()) return nullptr;
     // MySQL gives a constant without its quotes.
-    const bool is_bare = dialect_.types().altering.restates_default && !is_expression && !is_number(type.kind) &&
+    const bool is_bare = dialect_.types().altering.restates_column() && !is_expression && !is_number(type.kind) &&
                          !text.starts_with('\'') && !detail::upper(text).starts_with("CURRENT_TIMESTAMP");
     return is_bare ? Builder(arena_).string(default_.raw(row)) : expression(text);
   }

@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <array>
 
+#include "facts/syntax.hpp"
 #include "facts/types.hpp"
 #include "failure.hpp"
 #include "io/file.hpp"
@@ -133,7 +134,8 @@ class DdlReader {
     const auto* name = create != nullptr ? as<Table>(create->table) : nullptr;
     if (name == nullptr) fail_in(file_, statement->span, "expected a table's name and columns");
     // SQLite lists its own tables with the user's.
-    if (name->path.back().text.starts_with("sqlite_") && dialect_.types().affinity != nullptr) return;
+    const std::string_view reserved = dialect_.syntax().system_table_prefix;
+    if (!reserved.empty() && name->path.back().text.starts_with(reserved)) return;
     TableSchema table{.name = {name->path.begin(), name->path.end()}, .definition = statement};
     for (Ref clause : create->clauses) inherit(table, clause);
     for (Ref element : create->elements) is<ColumnDef>(element) ? add_column(table, element) : inherit(table, element);
@@ -337,10 +339,10 @@ class DdlReader {
     if (old == nullptr) return;
     const detail::Altering& engine = dialect_.types().altering;
     const ColumnDef& stated = *as<ColumnDef>(definition);
-    ColumnDef changed = engine.restates_default ? stated : *old;
+    ColumnDef changed = engine.restates_column() ? stated : *old;
     changed.type = stated.type;
     changed.collation = stated.collation;
-    if (engine.restates_column) changed.not_null = stated.not_null;
+    if (engine.restates_not_null()) changed.not_null = stated.not_null;
     column.definition = arena_.make(changed);
   }
 
@@ -432,7 +434,7 @@ class DdlReader {
     };
     if (const auto* star = as<Star>(use)) {
       // Unless the engine binds a view to its columns, a star follows the table.
-      if (!dialect_.types().altering.views_block_retype) return;
+      if (dialect_.types().altering.views_block != detail::Blocking::AnyChange) return;
       if (!star->qualifier.empty() && !is_ours(star->qualifier.back())) return;
       for (const TableColumn& column : table.columns) used.push_back(column.name);
       return;

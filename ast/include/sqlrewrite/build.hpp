@@ -3,9 +3,14 @@
 
 #include <sqlrewrite/arena.hpp>
 
+#include <concepts>
 #include <cstdint>
+#include <functional>
 
 namespace sqlrewrite {
+namespace detail {
+struct Template;
+}
 
 /// Makes nodes in an arena, copying every text that it is given.
 class Builder {
@@ -46,7 +51,9 @@ class Builder {
   /// An engine's own statement or clause: the words of `shape` as Keywords, with a node for each `{}`.
   ///
   ///     build.clause("EXCHANGE TABLES {} AND {}", {staged, table})
-  Ref clause(std::string_view shape, std::initializer_list<Ref> nodes = {}, Place place = Place::Other) const;
+  Ref clause(std::string_view shape, std::initializer_list<Ref> nodes = {}, Place place = Place::Other,
+             ClauseEffect effect = ClauseEffect::Unknown) const;
+  Ref clause(const std::same_as<detail::Template> auto&, std::initializer_list<Ref> = {}) const = delete;
 
  private:
   Arena* arena_;
@@ -64,7 +71,10 @@ bool is_call(Ref node, std::string_view function);
 /// Whether `node` is this Keyword, or a Clause whose first Keywords are these upper-case words, as in "FOR UPDATE".
 bool starts_with(Ref node, std::string_view keywords);
 
+/// Whether `node` is a Clause that is known to have this effect.
+bool has_effect(Ref node, ClauseEffect effect);
+
 /// Whether any node under `root`, itself included, matches; looking into subqueries only if `deep`.
-bool contains(Ref root, bool (*matches)(Ref), bool deep = true);
+bool contains(Ref root, const std::function<bool(Ref)>& matches, bool deep = true);
 
 }  // namespace sqlrewrite

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sqlrewrite/dialect.hpp>
+#include <sqlrewrite/nodes/expression.hpp>
 
 #include <vector>
 
@@ -93,6 +94,8 @@ struct Pattern {
   Slot slot;
   std::string_view text;
   Precedence precedence = Precedence::Range;  ///< For `AfterOperand`.
+  /// Without `KeepsColumns`, the columns of a query or table that has the clause are not known.
+  ClauseEffect effect = ClauseEffect::Unknown;
 };
 
 /// The result type of some functions or operators, for some arguments. The first signature of a name that fits decides;

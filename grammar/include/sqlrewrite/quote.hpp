@@ -5,6 +5,9 @@
 #include <sqlrewrite/parse.hpp>
 
 namespace sqlrewrite {
+namespace detail {
+struct Shape;
+}
 
 /// What fills `@name`: a node, a list of nodes, or a Name.
 /// - A list is spliced into the list that the hole stands in (select items, arguments, columns, CTEs, assignments...).
@@ -25,8 +28,8 @@ struct Hole {
 /// A Builder that also reads templates, in one dialect. A template is a literal of the program (it is not copied), so
 /// one that does not parse, or a hole with no value, throws `std::logic_error`. Its own nodes get no spans.
 ///
-///     sql.statement("DELETE FROM @table WHERE @key IN (SELECT @key FROM @batch)", {{"table", t}, {"key", k}, {"batch",
-///     b}})
+///     sql.statement("DELETE FROM @table WHERE @key IN (SELECT @key FROM @batch)",
+///                   {{"table", t}, {"key", k}, {"batch", b}})
 class Quoter : public Builder {
  public:
   Quoter(Arena& arena, const Dialect& dialect) : Builder(arena), dialect_(&dialect) {}
@@ -41,6 +44,8 @@ class Quoter : public Builder {
   Ref expression(std::string_view sql, std::initializer_list<Hole> holes = {}) const {
     return quote(Fragment::Expression, sql, {holes.begin(), holes.size()});
   }
+  Ref statement(const std::same_as<detail::Shape> auto&, std::initializer_list<Hole> = {}) const = delete;
+  Ref expression(const std::same_as<detail::Shape> auto&, std::initializer_list<Hole> = {}) const = delete;
 
  private:
   const Dialect* dialect_;

@@ -75,11 +75,27 @@ enum class Place : std::uint8_t {
   AfterVerb,      ///< Straight after INSERT, UPDATE, DELETE or MERGE.
   BeforeSources,  ///< Of an UPDATE or DELETE.
 };
+/// What a Clause is known to do, as its Pattern says. Join several with `|`.
+enum class ClauseEffect : std::uint8_t {
+  Unknown = 0,
+  KeepsColumns = 1,         ///< The columns or the value of what it stands in, and their types, are as without it.
+  Hint = KeepsColumns | 2,  ///< So are the rows, and translation drops it.
+  ReadsNoTable = 4,         ///< A Table directly in it is written, locked, or no table at all.
+  Constrains = 8,           ///< Of a column: it makes a constraint, which lives on by itself.
+  Computes = 16,            ///< Of a column: its values come from a formula.
+  Counts = 32,              ///< Of a column: its values come from a counter.
+};
+
+constexpr ClauseEffect operator|(ClauseEffect a, ClauseEffect b) {
+  return static_cast<ClauseEffect>(static_cast<unsigned>(a) | static_cast<unsigned>(b));
+}
+
 /// Syntax that only some engines have, such as `FOR UPDATE OF t`: Keywords and other nodes in the order written.
-/// A dialect declares its clauses as patterns. A pass must not assume that one has no effect.
+/// A dialect declares its clauses as patterns. A pass assumes nothing of one beyond its `effect`.
 struct Clause {
   Refs parts;
   Place place = Place::Other;
+  ClauseEffect effect = ClauseEffect::Unknown;  ///< It follows from the words, so equality and JSON leave it out.
 };
 
 /// `a, b, c` with no brackets. Returned from a rewrite in a list's place, its items are spliced into that list.
