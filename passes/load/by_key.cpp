@@ -73,9 +73,14 @@ class KeyedMerge {
           by_clause([&](const MergeWhen& when) { return sql_.number(when.action == action ? 1 : 0); }, sql_.number(0));
       return sql_.alias(sql_.call("SUM", {acts}), name);
     };
-    const std::array counts{sql_.alias(sql_.expression("COUNT(*)"), {"superseded"}),
-                            having(MergeAction::Update, {"replaced"}), having(MergeAction::Delete, {"deleted"})};
-    table_.script.add(Role::Count, sql_.standard(over_matches(counts)));
+    // By row of the batch, since one may match several stored rows.
+    Select matched = *as<Select>(
+        over_matches(std::array{having(MergeAction::Update, {"updates"}), having(MergeAction::Delete, {"deletes"})}));
+    matched.group_by = arena_.list(key_.comparable(key_.of(table_.source_alias)));
+    table_.script.add(Role::Count,
+                      sql_.standard(sql_.statement("SELECT COUNT(*) AS superseded, SUM(updates) AS replaced, "
+                                                   "SUM(deletes) AS deleted FROM (@matched) AS matched",
+                                                   {{"matched", arena_.make(matched)}})));
   }
 
   void index_batch() {

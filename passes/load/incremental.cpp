@@ -300,9 +300,7 @@ void load_incremental(TableLoad& table) {
       by_time ? table.column(output_name(model.time_column), model.time_column, "time_column").type : DataType{};
   const bool self_reading = reads_itself(model);
   if (self_reading) create_before_query(table);
-  Ref batch = table.stage(
-      "batch", by_time ? table.rows_of(sql.arena().make(Subquery{model.query}), within_time_range(table, time_type))
-                       : model.query);
+  Ref batch = by_time ? stage_time_range(table, time_type) : table.stage("batch", model.query);
   if (by_key && !model.replaces_by_key) batch = one_row_a_key(table, key, batch);
   const bool replaces_all = by_partition && key.size() == 0;
   if ((table.takeover.starts_anew && !self_reading && table.script.stored().kind != Stored::Nothing) || replaces_all)

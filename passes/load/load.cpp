@@ -7,10 +7,12 @@
 
 #include <algorithm>
 
+#include "facts/inspection.hpp"
 #include "history/load_history.hpp"
 #include "load/model_load.hpp"
 #include "load/model_trees.hpp"
 #include "load/table_load.hpp"
+#include "text.hpp"
 
 namespace sqlrewrite {
 namespace detail {
@@ -103,6 +105,28 @@ bool make_way(TableScript& script, const Model& model, Load& load, const Takeove
   return false;
 }
 
+/// A rendered script has no record to tell it what has the model's name, but the catalog shows a view or a history.
+void guard_unseen_object(TableScript& script, const Model& model, std::span<const TypedColumn> columns) {
+  const EngineSql& sql = script.sql();
+  const Inspection& catalog = sql.dialect().inspection();
+  // Where a write can reach another table through a foreign key, it also can through a view.
+  if (const Ref text = catalog.cascades.empty() ? nullptr : catalog_query(sql, catalog.view_definition, model.name)) {
+    script.guard(
+        sql.statement("SELECT 1 AS is_view FROM (SELECT (@text) AS view_text) AS listed WHERE view_text IS NOT NULL",
+                      {{"text", text}}),
+        "it is a view and the script would write to the table behind it");
+  }
+  const Ref names = catalog_query(sql, catalog.column_names, model.name);
+  if (names == nullptr || columns.empty() || model.is_history()) return;
+  std::vector<Ref> own;
+  for (const TypedColumn& column : columns) own.push_back(sql.string(lower(column.name.text)));
+  script.guard(model.is_incremental() ? Effect::ChangesMeaning : Effect::ReplacesForeignObject,
+               sql.statement("SELECT column_name FROM (@names) AS listed WHERE LOWER(column_name) LIKE "
+                             "'%valid_to' AND LOWER(column_name) NOT IN (@own)",
+                             {{"names", names}, {"own", own}}),
+               "the table holds a history that this load would replace");
+}
+
 /// The model's query with no rows, so that a table is made for a range with nothing in it.
 Ref without_rows(const EngineSql& sql, Ref query) {
   return sql.statement("SELECT * FROM (@query) AS unloaded WHERE 1 = 0", {{"query", query}});
@@ -111,6 +135,8 @@ Ref without_rows(const EngineSql& sql, Ref query) {
 void load_kind(TableScript& script, Model model, Load& load, const Takeover& takeover, Diagnostics& warnings) {
   const EngineSql& sql = script.sql();
   script.lay_out_by([&](CreateTable& create) { lay_out(sql, model, load.columns, create); });
+  if (load.stored.kind == Stored::Unknown && model.kind != ModelKind::View)
+    guard_unseen_object(script, model, load.columns);
   if (reads_itself(model)) script.finish_migration();
   const bool keeps_table = takeover.starts_anew && make_way(script, model, load, takeover, warnings);
   if (model.is_history()) {

@@ -3,7 +3,6 @@
 
 #include "facts/inspection.hpp"
 #include "load/table_load.hpp"
-#include "text.hpp"
 
 namespace sqlrewrite::detail {
 namespace {
@@ -94,19 +93,6 @@ void recreate(TableLoad& table, Ref rows) {
   }
 }
 
-/// A rendered script has no record to tell it whose table it replaces, but a history shows in its columns.
-void guard_history(TableLoad& table) {
-  const Ref names = catalog_query(table.sql, table.sql.dialect().inspection().column_names, table.model.name);
-  if (names == nullptr || table.columns.empty()) return;
-  std::vector<Ref> own;
-  for (const TypedColumn& column : table.load.columns) own.push_back(table.sql.string(lower(column.name.text)));
-  table.script.guard(Effect::ReplacesForeignObject,
-                     table.sql.statement("SELECT column_name FROM (@names) AS listed WHERE LOWER(column_name) LIKE "
-                                         "'%valid_to' AND LOWER(column_name) NOT IN (@own)",
-                                         {{"names", names}, {"own", own}}),
-                     "the table holds a history that this load would replace");
-}
-
 }  // namespace
 
 void replace_table(TableLoad& table, Ref rows) {
@@ -128,7 +114,6 @@ void replace_table(TableLoad& table, Ref rows) {
       script.guard_cascades(table.sql.expression("EXISTS (SELECT 1 FROM @t)", {{"t", table.target}}));
     return table.count("rows", rows);
   }
-  if (stored == Stored::Unknown) guard_history(table);
   const bool lists_attachments = !table.sql.dialect().inspection().attachments.empty();
   const bool may_replace = lists_attachments || table.columns.empty() ||
                            judge(Effect::LosesAttachment, script.policy()) != Treatment::Refused;

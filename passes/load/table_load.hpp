@@ -65,8 +65,8 @@ void create_view(TableLoad& table);
 void replace_table(TableLoad& table, Ref rows);
 void load_incremental(TableLoad& table);
 
-/// The rows between the model's start and end, as a condition on `column`.
-Ref within_time_range(TableLoad& table, const DataType& type);
+/// The batch: the rows of the query that are in the range.
+Ref stage_time_range(TableLoad& table, const DataType& type);
 /// Guards the units of time that have rows and for which the batch has none, and gives the stored rows to remove.
 Ref superseded_times(TableLoad& table, const DataType& type, Ref batch);
 

@@ -52,6 +52,13 @@ class TimeRange {
     return ends_time ? lower : sql_.binary(lower, BinaryOp::And, sql_.binary(column_, BinaryOp::Less, bound(after)));
   }
 
+  /// That the column holds a number where a time was taken to be text; null if it cannot. Numbers sort before texts.
+  Ref holds_number() const {
+    const std::string example = format_instant({}, model_.time_format).value_or("");
+    if (!may_hold_text() || (has_own_format() && std::ranges::all_of(example, is_digit))) return nullptr;
+    return sql_.binary(column_, BinaryOp::Less, sql_.string(""));
+  }
+
   /// The column as text that sorts by time.
   Ref text() const {
     return sql_.as_text(type_.kind == TypeKind::TimestampTz ? sql_.utc_time(column_, type_) : column_);
@@ -93,9 +100,15 @@ class TimeRange {
                                      : "2001-01-01 00:59:59.9";
   }
 
+  /// Where times are texts, a column that is declared DATE or TIMESTAMP has the affinity of decimals.
+  bool may_hold_text() const {
+    return (type_.kind == TypeKind::Decimal || !type_.known()) && !sql_.engine().time_as_text.empty();
+  }
+
   bool has_own_format() const {
     const bool is_iso = model_.time_format.empty() || model_.time_format == iso_date;
-    return type_.kind != TypeKind::Date && !is_timestamp(type_.kind) && (!is_iso || is_number(type_.kind));
+    const bool holds_numbers = is_number(type_.kind) && !may_hold_text();
+    return type_.kind != TypeKind::Date && !is_timestamp(type_.kind) && (!is_iso || holds_numbers);
   }
 
   Ref bound(Instant time) const {
@@ -128,13 +141,15 @@ class TimeRange {
            fmt::format("times in the format '{}' do not sort in order, so a range of them cannot be replaced", format),
            "use a format that runs from the year downward, such as '%Y%m%d', or select a date");
     }
-    if (is_number(type_.kind) && !std::all_of(first->begin(), first->end(), is_digit)) {
+    const bool has_digits = std::ranges::all_of(*first, is_digit);
+    if (is_number(type_.kind) && !has_digits && !may_hold_text()) {
       fail(place, "a time column of numbers needs a format of digits", "as in time_column (day, '%Y%m%d')");
     }
     if (!end_) fail(place, "a time column with a format of its own needs --end or --execution-time");
     const auto literal = [&](const std::string& text) {
-      return is_number(type_.kind) ? sql_.arena().make(Literal{LiteralKind::Number, sql_.arena().text(text)})
-                                   : sql_.string(text);
+      return is_number(type_.kind) && has_digits
+                 ? sql_.arena().make(Literal{LiteralKind::Number, sql_.arena().text(text)})
+                 : sql_.string(text);
     };
     return sql_.arena().make(Between{
         .operand = column_, .low = literal(*first), .high = literal(format_instant(*end_, format).value_or(""))});
@@ -157,8 +172,15 @@ TimeRange time_range_of(TableLoad& table, const DataType& type) {
 
 }  // namespace
 
-Ref within_time_range(TableLoad& table, const DataType& type) {
-  return time_range_of(table, type).from(table.model.range.start);
+Ref stage_time_range(TableLoad& table, const DataType& type) {
+  const TimeRange times = time_range_of(table, type);
+  const Ref is_number = times.holds_number();
+  const Ref batch = table.stage(
+      "batch", table.rows_of(table.sql.arena().make(Subquery{table.model.query}),
+                             table.sql.chain(BinaryOp::Or, {times.from(table.model.range.start), is_number})));
+  if (is_number != nullptr)
+    table.script.guard(table.rows_of(batch, is_number), "a time column of numbers needs a format of digits");
+  return batch;
 }
 
 Ref superseded_times(TableLoad& table, const DataType& type, Ref batch) {

@@ -203,4 +203,12 @@ TEST_CASE("statements run before and after the query") {
   });
 }
 
+TEST_CASE("a seed in SQLite's dialect may declare dates, times and booleans") {
+  const Warehouse house("sqlite");
+  house.folder().write("models/t.csv", "d,at,ok\n31 Jan 2024,2024-01-31T13:30:00,true\n");
+  house.model("t", "dialect sqlite, kind SEED (path 't.csv'), columns (d DATE, at DATETIME, ok BOOLEAN)", "");
+  house.must_load();
+  CHECK(house.rows("SELECT * FROM t") == "2024-01-31|2024-01-31 13:30:00|1");
+}
+
 }  // namespace sqlrewrite::test

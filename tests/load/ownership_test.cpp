@@ -219,4 +219,32 @@ TEST_CASE("on MySQL a rebuild that stopped between its renames gets its table ba
   CHECK(house.rows("SELECT id FROM t") == "1 1");
 }
 
+TEST_CASE("a rendered script writes neither through a view nor into a history") {
+  on_each_warehouse({Way::Render}, [](const Warehouse& house) {
+    if (house.is("clickhouse") || house.is("spark") || house.is("trino")) return;
+    house.model("behind", "kind FULL", dated({"1, 'a', '2024-01-01'"}));
+    house.model("h", history_kind + ")", dated({"1, 'a', '2024-01-01'"}));
+    house.must_load();
+    house.execute({"CREATE VIEW t AS SELECT * FROM behind"});
+    for (const std::string kind : {"kind FULL", "kind INCREMENTAL_BY_UNIQUE_KEY (unique_key id)",
+                                   "kind INCREMENTAL_BY_PARTITION, partitioned_by d", "kind INCREMENTAL_UNMANAGED"}) {
+      for (const std::string name : {"t", "h"}) {
+        house.model(name, kind, dated({"1, 'b', '2024-01-01'"}));
+        CHECK_MESSAGE(house.load({"--select", name}).code == 1, name, " as ", kind);
+      }
+    }
+    CHECK(house.rows("SELECT v FROM behind UNION ALL SELECT v FROM h") == "a a");
+  });
+}
+
+TEST_CASE("a batch row that updates several stored rows hides no inserted one from the counts") {
+  on_each_engine([](const Warehouse& house) {
+    house.model("t", "kind INCREMENTAL_UNMANAGED", dated({"1, 'a', '2024-01-01'", "1, 'b', '2024-01-01'"}));
+    house.must_load();
+    house.model("t", "kind INCREMENTAL_BY_UNIQUE_KEY (unique_key id, on_destructive_change allow)",
+                dated({"1, 'c', '2024-01-01'", "2, 'c', '2024-01-01'"}));
+    CHECK(house.must_load() == "t: 1 inserted, 2 replaced, 0 deleted\n");
+  });
+}
+
 }  // namespace sqlrewrite::test

@@ -261,4 +261,29 @@ TEST_CASE("a run and a dry run count the same rows") {
   });
 }
 
+TEST_CASE("on SQLite a time column may be declared DATE, and a number in it is refused") {
+  for (const Way way : {Way::Run, Way::Render}) {
+    const Warehouse house("sqlite", way);
+    house.execute({"CREATE TABLE s (id INT, d DATE)", "INSERT INTO s VALUES (1, '2024-01-01'), (2, '2024-01-02')"});
+    house.model("t", by_day + "), dialect sqlite", "SELECT id, d FROM s");
+    house.must_load(night_of(2));
+    house.must_load(night_of(3));
+    CHECK(house.rows("SELECT * FROM t") == "1|2024-01-01 2|2024-01-02");
+    house.execute({"INSERT INTO s VALUES (3, 20240103)"});
+    CHECK(has(house.load(night_of(4)).err, "needs a format of digits"));
+  }
+}
+
+TEST_CASE("a column that the first batch dropped is reported when a later batch is refused") {
+  const Warehouse house("sqlite");
+  const std::string kind =
+      "start '2024-01-01', kind INCREMENTAL_BY_UNIQUE_KEY (unique_key d, batch_size 1, on_destructive_change allow)";
+  house.model("t", kind, "SELECT *, 1 AS extra FROM (" + days({1}) + ") AS s");
+  house.must_load(night_of(2));
+  house.model("t", kind, days({2, 3}) + " UNION ALL SELECT 9, '2024-01-03' WHERE @start_ds = '2024-01-03'");
+  const Outcome outcome = house.load(night_of(4));
+  CHECK(outcome.code == 1);
+  CHECK_MESSAGE(has(outcome.out, "extra: dropped"), outcome.out);
+}
+
 }  // namespace sqlrewrite::test

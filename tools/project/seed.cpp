@@ -9,6 +9,7 @@
 #include <charconv>
 #include <filesystem>
 
+#include "facts/types.hpp"
 #include "io/csv.hpp"
 #include "io/file.hpp"
 #include "model/options.hpp"
@@ -134,13 +135,14 @@ class SeedLoader {
     std::vector<Ref> names;
     for (std::size_t i = 0; i < places.size(); ++i) {
       const ColumnDef& column = *as<ColumnDef>(model_.declared_columns[i]);
-      const DataType type = resolve_type(column.type, dialect_);
+      const DataType stored = resolve_type(column.type, dialect_);
+      const DataType type = meant_type(column.type, stored);
       const DateOrder order = date_order(type, places[i]);
       for (std::size_t row = 0; row < rows.size(); ++row) {
         rows[row].push_back(table_.rows.empty() ? build_.null()
                                                 : value(table_.rows[row][places[i]], column, type, order));
       }
-      Ref target = cast_type_node(arena_, type, dialect_);
+      Ref target = cast_type_node(arena_, type == stored ? type : make_type(type.kind, dialect_), dialect_);
       items.push_back(
           build_.alias(build_.cast(build_.column(column.name), target != nullptr ? target : column.type), column.name));
       names.push_back(arena_.make(ColumnDef{column.name}));
@@ -155,6 +157,14 @@ class SeedLoader {
   }
 
  private:
+  /// An engine that has only affinities takes DATE, TIMESTAMP and BOOLEAN for decimals.
+  DataType meant_type(Ref written, const DataType& stored) const {
+    if (stored.kind != TypeKind::Decimal || !dialect_.types().times_as_text) return stored;
+    const DataType meant = resolve_type(written, *find_dialect("duckdb"));
+    const bool is_time = meant.kind == TypeKind::Date || meant.kind == TypeKind::Time || is_timestamp(meant.kind);
+    return is_time || meant.kind == TypeKind::Boolean ? meant : stored;
+  }
+
   /// Some exports write a quote inside a field as `\"`. That is tried only for a file that is otherwise not CSV.
   void read_rows(CsvOptions options) {
     const auto read = [&] { return detail::guarded([&](Diagnostics&) { return read_csv(csv_, options); }); };

@@ -90,13 +90,15 @@ bool load_with_retries(const RunContext& context, ModelGraph::Index model, RunSe
   const BuildItem& item = context.build.items()[model];
   // A rollback would take the loads before it along.
   const bool may_retry = !context.session.holds_transaction();
+  // What earlier batches altered stays, and is reported.
+  const std::size_t changes = outcome.changes.size();
   const auto undo = [&] {
+    outcome.changes.resize(changes);
     context.session.abandon();
     context.views.forget();
   };
   for (int attempt = 1;; ++attempt) {
     const std::size_t findings = outcome.findings.size();
-    const std::size_t changes = outcome.changes.size();
     std::optional<LoadRange> left = rest;
     try {
       run_load(context, model, settings, left, outcome);
@@ -129,7 +131,6 @@ bool load_with_retries(const RunContext& context, ModelGraph::Index model, RunSe
       return false;
     }
     outcome.findings.resize(std::min(findings, outcome.findings.size()));
-    outcome.changes.resize(changes);
   }
 }
 

@@ -80,10 +80,8 @@ void RunReport::add_text(const Model& model, const RunOutcome& outcome) {
   const std::string said = summary(model, outcome);
   console_->print(dry_run_ ? comment_line(fmt::format("{}: {}", model.label, said))
                            : fmt::format("{}: {}\n", printable(model.label), console_->paint(color, printable(said))));
-  if (!stopped) {
-    for (const std::string& change : outcome.changes)
-      console_->print(dry_run_ ? comment_line("  " + change) : "  " + printable(change) + "\n");
-  }
+  for (const std::string& change : outcome.changes)
+    console_->print(dry_run_ ? comment_line("  " + change) : "  " + printable(change) + "\n");
   for (const std::string& statement : outcome.statements) console_->print(statement + "\n");
   console_->flush();
 }
@@ -100,7 +98,7 @@ void RunReport::add_json(const Model& model, const RunOutcome& outcome) {
     json_.key("start").string(to_string(outcome.range->start)).key("end").string(to_string(*outcome.range->end));
   if (!outcome.reason.empty()) json_.key("reason").string(outcome.reason);
   if (!outcome.offenders.empty()) json_.key("offenders").strings(outcome.offenders);
-  if (outcome.code == ExitCode::Done && !outcome.changes.empty()) json_.key("changes").strings(outcome.changes);
+  if (!outcome.changes.empty()) json_.key("changes").strings(outcome.changes);
   if (outcome.status == RunStatus::Checked) json_.key("statements").strings(outcome.statements);
   json_.end_object();
 }

@@ -102,7 +102,7 @@ FROM (
 ) AS offenders;
 BEGIN TRANSACTION;
 DELETE FROM shop.totals
-WHERE (SELECT COUNT(*) FROM sql_rewrite_tried) >= 0;
+WHERE (SELECT COUNT(*) FROM sql_rewrite_next) >= 0;
 INSERT INTO shop.totals (id, amount)
 SELECT
   id,
@@ -483,7 +483,7 @@ FROM (
 DELETE FROM shop.totals
 WHERE
   (SELECT COUNT(*) FROM shop.totals__sql_rewrite_passed) = 2
-  AND (SELECT COUNT(*) FROM shop.totals__sql_rewrite_tried) >= 0;
+  AND (SELECT COUNT(*) FROM shop.totals__sql_rewrite_next) >= 0;
 INSERT INTO shop.totals (id, amount)
 SELECT
   id,
@@ -491,7 +491,7 @@ SELECT
 FROM shop.totals__sql_rewrite_next
 WHERE
   (SELECT COUNT(*) FROM shop.totals__sql_rewrite_passed) = 2
-  AND (SELECT COUNT(*) FROM shop.totals__sql_rewrite_tried) >= 0;
+  AND (SELECT COUNT(*) FROM shop.totals__sql_rewrite_next) >= 0;
 DROP TABLE IF EXISTS shop.totals__sql_rewrite_tried;
 DROP TABLE IF EXISTS shop.totals__sql_rewrite_passed;
 DROP TABLE IF EXISTS shop.totals__sql_rewrite_next;
@@ -506,6 +506,17 @@ SELECT
     GET_LOCK(SHA2('totals', 256), 31536000)
   );
 CREATE SCHEMA IF NOT EXISTS shop;
+SET SQL_MODE = CASE WHEN EXISTS ( SELECT 1 AS is_view
+FROM (
+  SELECT
+    (
+      SELECT VIEW_DEFINITION
+      FROM information_schema.VIEWS
+      WHERE TABLE_SCHEMA = COALESCE('shop', DATABASE()) AND TABLE_NAME = 'totals'
+    ) AS view_text
+) AS listed
+WHERE view_text IS NOT NULL
+LIMIT 5 ) THEN 'load of totals refused: it is a view and the script would write to the table behind it' ELSE @@SQL_MODE END;
 SET SQL_MODE = CASE WHEN EXISTS ( SELECT column_name
 FROM (
   SELECT COLUMN_NAME AS column_name
@@ -641,6 +652,16 @@ SELECT RELEASE_LOCK(SHA2('totals', 256));
 BEGIN ISOLATION LEVEL READ COMMITTED;
 SELECT PG_ADVISORY_XACT_LOCK(HASHTEXT('sql-rewrite'), HASHTEXT('totals'));
 DO 'BEGIN IF to_regnamespace(''shop'') IS NULL THEN CREATE SCHEMA IF NOT EXISTS shop; END IF; END';
+SELECT
+  CAST(CASE
+    WHEN COUNT(*) > 0 THEN 'load of totals refused: it is a view and the script would write to the table behind it'
+  END AS INT)
+FROM (
+  SELECT 1 AS is_view
+  FROM (SELECT (SELECT PG_GET_VIEWDEF(TO_REGCLASS('shop.totals'))) AS view_text) AS listed
+  WHERE view_text IS NOT NULL
+  LIMIT 5
+) AS offenders;
 SELECT
   CAST(CASE
     WHEN COUNT(*) > 0 THEN 'load of totals refused: the table holds a history that this load would replace'
@@ -793,8 +814,7 @@ CROSS JOIN LATERAL (
   WHERE one IS NOT NULL
 ) AS attached
 WHERE t.oid = TO_REGCLASS('shop.totals');
-ANALYZE sql_rewrite_attached;
-DO 'BEGIN IF NOT EXISTS (SELECT FROM pg_attribute WHERE attrelid IN (to_regclass(''shop.totals''), to_regclass(''sql_rewrite_next'')) AND attnum > 0 AND NOT attisdropped GROUP BY attname, atttypid, atttypmod HAVING count(*) = 1) THEN DELETE FROM sql_rewrite_attached; ELSIF EXISTS (SELECT FROM sql_rewrite_attached WHERE restore IS NULL) THEN RAISE ''load of % refused: replacing it would lose an index or policy or other attachment that sql-rewrite run would keep'', ''shop.totals''; ELSE SET LOCAL lock_timeout = ''3s''; DROP TABLE IF EXISTS shop.totals; END IF; END';
+DO 'BEGIN IF NOT EXISTS (SELECT FROM pg_attribute WHERE attrelid IN (to_regclass(''shop.totals''), to_regclass(''sql_rewrite_next'')) AND attnum > 0 AND NOT attisdropped GROUP BY attname, atttypid, atttypmod, CASE WHEN false THEN attnum END HAVING count(*) = 1) THEN DELETE FROM sql_rewrite_attached; ELSIF EXISTS (SELECT FROM sql_rewrite_attached WHERE restore IS NULL) THEN RAISE ''load of % refused: replacing it would lose an index or policy or other attachment that sql-rewrite run would keep'', ''shop.totals''; ELSE SET LOCAL lock_timeout = ''3s''; DROP TABLE IF EXISTS shop.totals; END IF; END';
 CREATE TABLE IF NOT EXISTS shop.totals AS
 SELECT
   id,
@@ -824,7 +844,7 @@ FROM (
   LIMIT 5
 ) AS offenders;
 DELETE FROM shop.totals
-WHERE (SELECT COUNT(*) FROM sql_rewrite_attached) >= 0;
+WHERE (SELECT COUNT(*) FROM sql_rewrite_next) >= 0;
 INSERT INTO shop.totals (id, amount)
 SELECT
   id,
@@ -918,7 +938,7 @@ FROM (
   LIMIT 5
 ) AS offenders;
 DELETE FROM shop.totals
-WHERE (SELECT COUNT(*) FROM sql_rewrite_tried) >= 0;
+WHERE (SELECT COUNT(*) FROM sql_rewrite_next) >= 0;
 INSERT INTO shop.totals (id, amount)
 SELECT
   id,
@@ -1032,15 +1052,13 @@ FROM (
 ALTER SESSION SET TRANSACTION_ABORT_ON_ERROR = TRUE;
 BEGIN;
 DELETE FROM shop.totals
-WHERE
-  (SELECT COUNT(*) FROM sql_rewrite_passed) = 2 AND (SELECT COUNT(*) FROM sql_rewrite_tried) >= 0;
+WHERE (SELECT COUNT(*) FROM sql_rewrite_passed) = 2 AND (SELECT COUNT(*) FROM sql_rewrite_next) >= 0;
 INSERT INTO shop.totals (id, amount)
 SELECT
   id,
   amount
 FROM sql_rewrite_next
-WHERE
-  (SELECT COUNT(*) FROM sql_rewrite_passed) = 2 AND (SELECT COUNT(*) FROM sql_rewrite_tried) >= 0;
+WHERE (SELECT COUNT(*) FROM sql_rewrite_passed) = 2 AND (SELECT COUNT(*) FROM sql_rewrite_next) >= 0;
 COMMIT;
 DROP TABLE IF EXISTS sql_rewrite_tried;
 DROP TABLE IF EXISTS sql_rewrite_passed;
@@ -1052,6 +1070,23 @@ BEGIN IMMEDIATE;
 CREATE TEMPORARY TABLE sql_rewrite_passed AS
 SELECT 1 AS passed
 WHERE 1 = 0;
+INSERT INTO sql_rewrite_passed
+SELECT
+  JSON_EXTRACT(
+    '[]',
+    CASE
+      WHEN COUNT(*) > 0 THEN 'load of shop.totals refused: it is a view and the script would write to the table behind it'
+    END
+  )
+FROM (
+  SELECT 1 AS is_view
+  FROM (
+    SELECT
+      (SELECT sql FROM sqlite_master WHERE type = 'view' AND LOWER(name) = LOWER('shop.totals')) AS view_text
+  ) AS listed
+  WHERE view_text IS NOT NULL
+  LIMIT 5
+) AS offenders;
 INSERT INTO sql_rewrite_passed
 SELECT
   JSON_EXTRACT(
@@ -1154,6 +1189,13 @@ SELECT
   id,
   amount
 FROM sql_rewrite_next;
+INSERT INTO sql_rewrite_passed
+SELECT COUNT(*)
+FROM "shop.totals"
+WHERE 1 = 0;
+INSERT OR ROLLBACK INTO sql_rewrite_passed ( rowid ) SELECT 0
+FROM (SELECT 1 UNION ALL SELECT 2) AS twice
+WHERE (SELECT COUNT(*) FROM sql_rewrite_passed) <> 5;
 DROP TABLE IF EXISTS sql_rewrite_next;
 DROP TABLE IF EXISTS sql_rewrite_passed;
 COMMIT;
@@ -1255,6 +1297,9 @@ SET XACT_ABORT ON;
 BEGIN TRANSACTION;
 EXEC sp_getapplock 'totals', 'Exclusive' IF APPLOCK_MODE ( 'public', 'totals', 'Transaction' ) <> 'Exclusive' THROW 50000, 'another load holds the table', 1;
 IF SCHEMA_ID ( 'shop' ) IS NULL EXEC ( 'CREATE SCHEMA shop' );
+SELECT TOP 5 1 AS is_view
+FROM (SELECT (SELECT OBJECT_DEFINITION(OBJECT_ID('shop.totals'))) AS view_text) AS listed
+WHERE view_text IS NOT NULL IF @@ROWCOUNT > 0 THROW 50000, 'load of totals refused: it is a view and the script would write to the table behind it', 1;
 SELECT *
 INTO #sql_rewrite_next_24ac0c4a
 FROM (SELECT id, amount FROM shop.orders) AS result;
@@ -1324,7 +1369,7 @@ FROM (
 ) AS children
 WHERE EXISTS (SELECT 1 FROM shop.totals) IF @@ROWCOUNT > 0 THROW 50000, 'load of totals refused: deleting its rows would change another table through a foreign key', 1;
 DELETE FROM shop.totals
-WHERE (SELECT COUNT(*) FROM #sql_rewrite_tried_24ac0c4a) >= 0;
+WHERE (SELECT COUNT(*) FROM #sql_rewrite_next_24ac0c4a) >= 0;
 INSERT INTO shop.totals (id, amount)
 SELECT
   id,

@@ -112,6 +112,25 @@ DROP TABLE IF EXISTS sql_rewrite_batch;
 -- ==== clickhouse
 -- shop.by_store (INCREMENTAL_BY_PARTITION)
 CREATE DATABASE IF NOT EXISTS shop;
+SELECT
+  throwIf(
+    count(*) > 0,
+    'load of by_store refused: the table holds a history that this load would replace'
+  )
+FROM (
+  SELECT *
+  FROM (
+    SELECT column_name
+    FROM (
+      SELECT name AS column_name
+      FROM system.columns
+      WHERE database = COALESCE('shop', currentDatabase()) AND table = 'by_store'
+    ) AS listed
+    WHERE LOWER(column_name) LIKE '%valid_to' AND LOWER(column_name) NOT IN ('id', 'store')
+    LIMIT 5
+  ) AS result
+  SETTINGS join_use_nulls = 1, prefer_column_name_to_alias = 1
+) AS offenders;
 DROP TABLE IF EXISTS shop.by_store__sql_rewrite_batch;
 CREATE TABLE shop.by_store__sql_rewrite_batch ENGINE = MergeTree ORDER BY tuple() AS
 SELECT
@@ -297,6 +316,28 @@ DROP TABLE IF EXISTS shop.by_store__sql_rewrite_batch;
 -- shop.by_store (INCREMENTAL_BY_PARTITION)
 BEGIN;
 CREATE SCHEMA IF NOT EXISTS shop;
+SELECT
+  ERROR(
+    CASE
+      WHEN COUNT(*) > 0 THEN 'load of by_store refused: the table holds a history that this load would replace'
+    END
+  )
+FROM (
+  SELECT column_name
+  FROM (
+    SELECT column_name
+    FROM DUCKDB_COLUMNS()
+    WHERE
+      LOWER(table_name) = LOWER('by_store')
+      AND (
+        LOWER(schema_name) = LOWER(COALESCE('shop', CURRENT_SCHEMA()))
+        AND LOWER(database_name) = LOWER(COALESCE(NULL, CURRENT_DATABASE()))
+        OR schema_name = 'main' AND LOWER(database_name) = LOWER('shop')
+      )
+  ) AS listed
+  WHERE LOWER(column_name) LIKE '%valid_to' AND LOWER(column_name) NOT IN ('id', 'store')
+  LIMIT 5
+) AS offenders;
 CREATE TEMPORARY TABLE sql_rewrite_batch AS
 SELECT
   id,
@@ -472,6 +513,25 @@ SELECT
     GET_LOCK(SHA2('by_store', 256), 31536000)
   );
 CREATE SCHEMA IF NOT EXISTS shop;
+SET SQL_MODE = CASE WHEN EXISTS ( SELECT 1 AS is_view
+FROM (
+  SELECT
+    (
+      SELECT VIEW_DEFINITION
+      FROM information_schema.VIEWS
+      WHERE TABLE_SCHEMA = COALESCE('shop', DATABASE()) AND TABLE_NAME = 'by_store'
+    ) AS view_text
+) AS listed
+WHERE view_text IS NOT NULL
+LIMIT 5 ) THEN 'load of by_store refused: it is a view and the script would write to the table behind it' ELSE @@SQL_MODE END;
+SET SQL_MODE = CASE WHEN EXISTS ( SELECT column_name
+FROM (
+  SELECT COLUMN_NAME AS column_name
+  FROM information_schema.COLUMNS
+  WHERE TABLE_SCHEMA = COALESCE('shop', DATABASE()) AND TABLE_NAME = 'by_store'
+) AS listed
+WHERE LOWER(column_name) LIKE '%valid_to' AND LOWER(column_name) NOT IN ('id', 'store')
+LIMIT 5 ) THEN 'load of by_store refused: the table holds a history that this load would replace' ELSE @@SQL_MODE END;
 DROP TABLE IF EXISTS shop.by_store__sql_rewrite_batch;
 CREATE TABLE shop.by_store__sql_rewrite_batch AS
 SELECT
@@ -573,6 +633,30 @@ SELECT RELEASE_LOCK(SHA2('by_store', 256));
 BEGIN ISOLATION LEVEL READ COMMITTED;
 SELECT PG_ADVISORY_XACT_LOCK(HASHTEXT('sql-rewrite'), HASHTEXT('by_store'));
 DO 'BEGIN IF to_regnamespace(''shop'') IS NULL THEN CREATE SCHEMA IF NOT EXISTS shop; END IF; END';
+SELECT
+  CAST(CASE
+    WHEN COUNT(*) > 0 THEN 'load of by_store refused: it is a view and the script would write to the table behind it'
+  END AS INT)
+FROM (
+  SELECT 1 AS is_view
+  FROM (SELECT (SELECT PG_GET_VIEWDEF(TO_REGCLASS('shop.by_store'))) AS view_text) AS listed
+  WHERE view_text IS NOT NULL
+  LIMIT 5
+) AS offenders;
+SELECT
+  CAST(CASE
+    WHEN COUNT(*) > 0 THEN 'load of by_store refused: the table holds a history that this load would replace'
+  END AS INT)
+FROM (
+  SELECT column_name
+  FROM (
+    SELECT attname AS column_name
+    FROM pg_catalog.pg_attribute
+    WHERE attrelid = TO_REGCLASS('shop.by_store') AND attnum > 0 AND NOT attisdropped
+  ) AS listed
+  WHERE LOWER(column_name) LIKE '%valid_to' AND LOWER(column_name) NOT IN ('id', 'store')
+  LIMIT 5
+) AS offenders;
 CREATE TEMPORARY TABLE sql_rewrite_batch AS
 SELECT
   id,
@@ -593,7 +677,6 @@ SELECT
 FROM shop.by_store AS target
 CROSS JOIN (SELECT id, store FROM sql_rewrite_batch) AS batch
 WHERE 1 = 0;
-ANALYZE sql_rewrite_tried;
 INSERT INTO sql_rewrite_tried
 SELECT
   batch.id,
@@ -1051,6 +1134,40 @@ DROP TABLE IF EXISTS shop.by_store__sql_rewrite_batch;
 -- ==== sqlite
 -- shop.by_store (INCREMENTAL_BY_PARTITION)
 BEGIN IMMEDIATE;
+CREATE TEMPORARY TABLE sql_rewrite_passed AS
+SELECT 1 AS passed
+WHERE 1 = 0;
+INSERT INTO sql_rewrite_passed
+SELECT
+  JSON_EXTRACT(
+    '[]',
+    CASE
+      WHEN COUNT(*) > 0 THEN 'load of shop.by_store refused: it is a view and the script would write to the table behind it'
+    END
+  )
+FROM (
+  SELECT 1 AS is_view
+  FROM (
+    SELECT
+      (SELECT sql FROM sqlite_master WHERE type = 'view' AND LOWER(name) = LOWER('shop.by_store')) AS view_text
+  ) AS listed
+  WHERE view_text IS NOT NULL
+  LIMIT 5
+) AS offenders;
+INSERT INTO sql_rewrite_passed
+SELECT
+  JSON_EXTRACT(
+    '[]',
+    CASE
+      WHEN COUNT(*) > 0 THEN 'load of shop.by_store refused: the table holds a history that this load would replace'
+    END
+  )
+FROM (
+  SELECT column_name
+  FROM (SELECT name AS column_name FROM PRAGMA_TABLE_INFO('shop.by_store', NULL)) AS listed
+  WHERE LOWER(column_name) LIKE '%valid_to' AND LOWER(column_name) NOT IN ('id', 'store')
+  LIMIT 5
+) AS offenders;
 CREATE TEMPORARY TABLE sql_rewrite_batch AS
 SELECT
   id,
@@ -1078,9 +1195,6 @@ SELECT
   batch.store,
   batch.store
 FROM (SELECT id, store FROM sql_rewrite_batch) AS batch;
-CREATE TEMPORARY TABLE sql_rewrite_passed AS
-SELECT 1 AS passed
-WHERE 1 = 0;
 INSERT INTO sql_rewrite_passed
 SELECT
   JSON_EXTRACT(
@@ -1156,7 +1270,7 @@ WHERE
     WHERE "shop.by_store".store IS NOT DISTINCT FROM source.part_1
   )
   AND (
-    (SELECT COUNT(*) FROM sql_rewrite_passed) = 2 AND (SELECT COUNT(*) FROM sql_rewrite_parts) >= 0
+    (SELECT COUNT(*) FROM sql_rewrite_passed) = 4 AND (SELECT COUNT(*) FROM sql_rewrite_parts) >= 0
   );
 INSERT INTO "shop.by_store" (id, store)
 SELECT
@@ -1164,11 +1278,11 @@ SELECT
   store
 FROM sql_rewrite_batch AS batch
 WHERE
-  (SELECT COUNT(*) FROM sql_rewrite_passed) = 2 AND (SELECT COUNT(*) FROM sql_rewrite_parts) >= 0;
+  (SELECT COUNT(*) FROM sql_rewrite_passed) = 4 AND (SELECT COUNT(*) FROM sql_rewrite_parts) >= 0;
 DROP TABLE IF EXISTS sql_rewrite_parts;
-DROP TABLE IF EXISTS sql_rewrite_passed;
 DROP TABLE IF EXISTS sql_rewrite_tried;
 DROP TABLE IF EXISTS sql_rewrite_batch;
+DROP TABLE IF EXISTS sql_rewrite_passed;
 COMMIT;
 
 -- ==== trino
@@ -1256,6 +1370,9 @@ SET XACT_ABORT ON;
 BEGIN TRANSACTION;
 EXEC sp_getapplock 'by_store', 'Exclusive' IF APPLOCK_MODE ( 'public', 'by_store', 'Transaction' ) <> 'Exclusive' THROW 50000, 'another load holds the table', 1;
 IF SCHEMA_ID ( 'shop' ) IS NULL EXEC ( 'CREATE SCHEMA shop' );
+SELECT TOP 5 1 AS is_view
+FROM (SELECT (SELECT OBJECT_DEFINITION(OBJECT_ID('shop.by_store'))) AS view_text) AS listed
+WHERE view_text IS NOT NULL IF @@ROWCOUNT > 0 THROW 50000, 'load of by_store refused: it is a view and the script would write to the table behind it', 1;
 SELECT *
 INTO #sql_rewrite_batch_315b0e2a
 FROM (SELECT id, 7 AS store FROM shop.orders) AS result;

@@ -157,6 +157,25 @@ DROP TABLE IF EXISTS sql_rewrite_batch;
 -- ==== clickhouse
 -- shop.daily (INCREMENTAL_BY_TIME_RANGE)
 CREATE DATABASE IF NOT EXISTS shop;
+SELECT
+  throwIf(
+    count(*) > 0,
+    'load of daily refused: the table holds a history that this load would replace'
+  )
+FROM (
+  SELECT *
+  FROM (
+    SELECT column_name
+    FROM (
+      SELECT name AS column_name
+      FROM system.columns
+      WHERE database = COALESCE('shop', currentDatabase()) AND table = 'daily'
+    ) AS listed
+    WHERE LOWER(column_name) LIKE '%valid_to' AND LOWER(column_name) NOT IN ('id', 'sold_on')
+    LIMIT 5
+  ) AS result
+  SETTINGS join_use_nulls = 1, prefer_column_name_to_alias = 1
+) AS offenders;
 DROP TABLE IF EXISTS shop.daily__sql_rewrite_batch;
 CREATE TABLE shop.daily__sql_rewrite_batch ENGINE = MergeTree ORDER BY tuple() AS
 SELECT
@@ -383,6 +402,28 @@ DROP TABLE IF EXISTS shop.daily__sql_rewrite_batch;
 -- shop.daily (INCREMENTAL_BY_TIME_RANGE)
 BEGIN;
 CREATE SCHEMA IF NOT EXISTS shop;
+SELECT
+  ERROR(
+    CASE
+      WHEN COUNT(*) > 0 THEN 'load of daily refused: the table holds a history that this load would replace'
+    END
+  )
+FROM (
+  SELECT column_name
+  FROM (
+    SELECT column_name
+    FROM DUCKDB_COLUMNS()
+    WHERE
+      LOWER(table_name) = LOWER('daily')
+      AND (
+        LOWER(schema_name) = LOWER(COALESCE('shop', CURRENT_SCHEMA()))
+        AND LOWER(database_name) = LOWER(COALESCE(NULL, CURRENT_DATABASE()))
+        OR schema_name = 'main' AND LOWER(database_name) = LOWER('shop')
+      )
+  ) AS listed
+  WHERE LOWER(column_name) LIKE '%valid_to' AND LOWER(column_name) NOT IN ('id', 'sold_on')
+  LIMIT 5
+) AS offenders;
 CREATE TEMPORARY TABLE sql_rewrite_batch AS
 SELECT
   id,
@@ -564,7 +605,7 @@ WHERE
   AND sold_on < CAST('2024-02-01' AS DATE)
   AND (
     (SELECT COUNT(*) FROM shop.daily__sql_rewrite_passed) = 2
-    AND (SELECT COUNT(*) FROM shop.daily__sql_rewrite_passed) >= 0
+    AND (SELECT COUNT(*) FROM shop.daily__sql_rewrite_batch) >= 0
   );
 INSERT INTO shop.daily (id, sold_on)
 SELECT
@@ -573,7 +614,7 @@ SELECT
 FROM shop.daily__sql_rewrite_batch AS batch
 WHERE
   (SELECT COUNT(*) FROM shop.daily__sql_rewrite_passed) = 2
-  AND (SELECT COUNT(*) FROM shop.daily__sql_rewrite_passed) >= 0;
+  AND (SELECT COUNT(*) FROM shop.daily__sql_rewrite_batch) >= 0;
 DROP TABLE IF EXISTS shop.daily__sql_rewrite_passed;
 DROP TABLE IF EXISTS shop.daily__sql_rewrite_tried;
 DROP TABLE IF EXISTS shop.daily__sql_rewrite_batch;
@@ -584,6 +625,25 @@ COMMIT;
 SELECT
   IF(IS_USED_LOCK(SHA2('daily', 256)) = CONNECTION_ID(), 1, GET_LOCK(SHA2('daily', 256), 31536000));
 CREATE SCHEMA IF NOT EXISTS shop;
+SET SQL_MODE = CASE WHEN EXISTS ( SELECT 1 AS is_view
+FROM (
+  SELECT
+    (
+      SELECT VIEW_DEFINITION
+      FROM information_schema.VIEWS
+      WHERE TABLE_SCHEMA = COALESCE('shop', DATABASE()) AND TABLE_NAME = 'daily'
+    ) AS view_text
+) AS listed
+WHERE view_text IS NOT NULL
+LIMIT 5 ) THEN 'load of daily refused: it is a view and the script would write to the table behind it' ELSE @@SQL_MODE END;
+SET SQL_MODE = CASE WHEN EXISTS ( SELECT column_name
+FROM (
+  SELECT COLUMN_NAME AS column_name
+  FROM information_schema.COLUMNS
+  WHERE TABLE_SCHEMA = COALESCE('shop', DATABASE()) AND TABLE_NAME = 'daily'
+) AS listed
+WHERE LOWER(column_name) LIKE '%valid_to' AND LOWER(column_name) NOT IN ('id', 'sold_on')
+LIMIT 5 ) THEN 'load of daily refused: the table holds a history that this load would replace' ELSE @@SQL_MODE END;
 DROP TABLE IF EXISTS shop.daily__sql_rewrite_batch;
 CREATE TABLE shop.daily__sql_rewrite_batch AS
 SELECT
@@ -684,6 +744,30 @@ SELECT RELEASE_LOCK(SHA2('daily', 256));
 BEGIN ISOLATION LEVEL READ COMMITTED;
 SELECT PG_ADVISORY_XACT_LOCK(HASHTEXT('sql-rewrite'), HASHTEXT('daily'));
 DO 'BEGIN IF to_regnamespace(''shop'') IS NULL THEN CREATE SCHEMA IF NOT EXISTS shop; END IF; END';
+SELECT
+  CAST(CASE
+    WHEN COUNT(*) > 0 THEN 'load of daily refused: it is a view and the script would write to the table behind it'
+  END AS INT)
+FROM (
+  SELECT 1 AS is_view
+  FROM (SELECT (SELECT PG_GET_VIEWDEF(TO_REGCLASS('shop.daily'))) AS view_text) AS listed
+  WHERE view_text IS NOT NULL
+  LIMIT 5
+) AS offenders;
+SELECT
+  CAST(CASE
+    WHEN COUNT(*) > 0 THEN 'load of daily refused: the table holds a history that this load would replace'
+  END AS INT)
+FROM (
+  SELECT column_name
+  FROM (
+    SELECT attname AS column_name
+    FROM pg_catalog.pg_attribute
+    WHERE attrelid = TO_REGCLASS('shop.daily') AND attnum > 0 AND NOT attisdropped
+  ) AS listed
+  WHERE LOWER(column_name) LIKE '%valid_to' AND LOWER(column_name) NOT IN ('id', 'sold_on')
+  LIMIT 5
+) AS offenders;
 CREATE TEMPORARY TABLE sql_rewrite_batch AS
 SELECT
   id,
@@ -707,7 +791,6 @@ SELECT
 FROM shop.daily AS target
 CROSS JOIN (SELECT id, sold_on FROM sql_rewrite_batch) AS batch
 WHERE 1 = 0;
-ANALYZE sql_rewrite_tried;
 INSERT INTO sql_rewrite_tried
 SELECT
   batch.id,
@@ -1101,7 +1184,7 @@ WHERE
   sold_on >= CAST('2024-01-01' AS DATE)
   AND sold_on < CAST('2024-02-01' AS DATE)
   AND (
-    (SELECT COUNT(*) FROM sql_rewrite_passed) = 2 AND (SELECT COUNT(*) FROM sql_rewrite_passed) >= 0
+    (SELECT COUNT(*) FROM sql_rewrite_passed) = 2 AND (SELECT COUNT(*) FROM sql_rewrite_batch) >= 0
   );
 INSERT INTO shop.daily (id, sold_on)
 SELECT
@@ -1109,7 +1192,7 @@ SELECT
   sold_on
 FROM sql_rewrite_batch AS batch
 WHERE
-  (SELECT COUNT(*) FROM sql_rewrite_passed) = 2 AND (SELECT COUNT(*) FROM sql_rewrite_passed) >= 0;
+  (SELECT COUNT(*) FROM sql_rewrite_passed) = 2 AND (SELECT COUNT(*) FROM sql_rewrite_batch) >= 0;
 COMMIT;
 DROP TABLE IF EXISTS sql_rewrite_passed;
 DROP TABLE IF EXISTS sql_rewrite_tried;
@@ -1239,6 +1322,40 @@ DROP TABLE IF EXISTS shop.daily__sql_rewrite_batch;
 -- ==== sqlite
 -- shop.daily (INCREMENTAL_BY_TIME_RANGE)
 BEGIN IMMEDIATE;
+CREATE TEMPORARY TABLE sql_rewrite_passed AS
+SELECT 1 AS passed
+WHERE 1 = 0;
+INSERT INTO sql_rewrite_passed
+SELECT
+  JSON_EXTRACT(
+    '[]',
+    CASE
+      WHEN COUNT(*) > 0 THEN 'load of shop.daily refused: it is a view and the script would write to the table behind it'
+    END
+  )
+FROM (
+  SELECT 1 AS is_view
+  FROM (
+    SELECT
+      (SELECT sql FROM sqlite_master WHERE type = 'view' AND LOWER(name) = LOWER('shop.daily')) AS view_text
+  ) AS listed
+  WHERE view_text IS NOT NULL
+  LIMIT 5
+) AS offenders;
+INSERT INTO sql_rewrite_passed
+SELECT
+  JSON_EXTRACT(
+    '[]',
+    CASE
+      WHEN COUNT(*) > 0 THEN 'load of shop.daily refused: the table holds a history that this load would replace'
+    END
+  )
+FROM (
+  SELECT column_name
+  FROM (SELECT name AS column_name FROM PRAGMA_TABLE_INFO('shop.daily', NULL)) AS listed
+  WHERE LOWER(column_name) LIKE '%valid_to' AND LOWER(column_name) NOT IN ('id', 'sold_on')
+  LIMIT 5
+) AS offenders;
 CREATE TEMPORARY TABLE sql_rewrite_batch AS
 SELECT
   id,
@@ -1267,9 +1384,6 @@ SELECT
   batch.sold_on,
   batch.sold_on
 FROM (SELECT id, sold_on FROM sql_rewrite_batch) AS batch;
-CREATE TEMPORARY TABLE sql_rewrite_passed AS
-SELECT 1 AS passed
-WHERE 1 = 0;
 INSERT INTO sql_rewrite_passed
 SELECT
   JSON_EXTRACT(
@@ -1352,7 +1466,7 @@ WHERE
   sold_on >= '2024-01-01'
   AND sold_on < '2024-02-01'
   AND (
-    (SELECT COUNT(*) FROM sql_rewrite_passed) = 3 AND (SELECT COUNT(*) FROM sql_rewrite_passed) >= 0
+    (SELECT COUNT(*) FROM sql_rewrite_passed) = 5 AND (SELECT COUNT(*) FROM sql_rewrite_batch) >= 0
   );
 INSERT INTO "shop.daily" (id, sold_on)
 SELECT
@@ -1360,10 +1474,10 @@ SELECT
   sold_on
 FROM sql_rewrite_batch AS batch
 WHERE
-  (SELECT COUNT(*) FROM sql_rewrite_passed) = 3 AND (SELECT COUNT(*) FROM sql_rewrite_passed) >= 0;
-DROP TABLE IF EXISTS sql_rewrite_passed;
+  (SELECT COUNT(*) FROM sql_rewrite_passed) = 5 AND (SELECT COUNT(*) FROM sql_rewrite_batch) >= 0;
 DROP TABLE IF EXISTS sql_rewrite_tried;
 DROP TABLE IF EXISTS sql_rewrite_batch;
+DROP TABLE IF EXISTS sql_rewrite_passed;
 COMMIT;
 
 -- ==== trino
@@ -1475,6 +1589,9 @@ SET XACT_ABORT ON;
 BEGIN TRANSACTION;
 EXEC sp_getapplock 'daily', 'Exclusive' IF APPLOCK_MODE ( 'public', 'daily', 'Transaction' ) <> 'Exclusive' THROW 50000, 'another load holds the table', 1;
 IF SCHEMA_ID ( 'shop' ) IS NULL EXEC ( 'CREATE SCHEMA shop' );
+SELECT TOP 5 1 AS is_view
+FROM (SELECT (SELECT OBJECT_DEFINITION(OBJECT_ID('shop.daily'))) AS view_text) AS listed
+WHERE view_text IS NOT NULL IF @@ROWCOUNT > 0 THROW 50000, 'load of daily refused: it is a view and the script would write to the table behind it', 1;
 SELECT *
 INTO #sql_rewrite_batch_ac6c7fde
 FROM (

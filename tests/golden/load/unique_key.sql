@@ -179,6 +179,25 @@ DROP TABLE IF EXISTS sql_rewrite_batch;
 -- ==== clickhouse
 -- shop.latest (INCREMENTAL_BY_UNIQUE_KEY)
 CREATE DATABASE IF NOT EXISTS shop;
+SELECT
+  throwIf(
+    count(*) > 0,
+    'load of latest refused: the table holds a history that this load would replace'
+  )
+FROM (
+  SELECT *
+  FROM (
+    SELECT column_name
+    FROM (
+      SELECT name AS column_name
+      FROM system.columns
+      WHERE database = COALESCE('shop', currentDatabase()) AND table = 'latest'
+    ) AS listed
+    WHERE LOWER(column_name) LIKE '%valid_to' AND LOWER(column_name) NOT IN ('id', 'amount')
+    LIMIT 5
+  ) AS result
+  SETTINGS join_use_nulls = 1, prefer_column_name_to_alias = 1
+) AS offenders;
 DROP TABLE IF EXISTS shop.latest__sql_rewrite_batch;
 CREATE TABLE shop.latest__sql_rewrite_batch ENGINE = MergeTree ORDER BY tuple() AS
 SELECT
@@ -456,6 +475,28 @@ DROP TABLE IF EXISTS shop.latest__sql_rewrite_batch;
 -- shop.latest (INCREMENTAL_BY_UNIQUE_KEY)
 BEGIN;
 CREATE SCHEMA IF NOT EXISTS shop;
+SELECT
+  ERROR(
+    CASE
+      WHEN COUNT(*) > 0 THEN 'load of latest refused: the table holds a history that this load would replace'
+    END
+  )
+FROM (
+  SELECT column_name
+  FROM (
+    SELECT column_name
+    FROM DUCKDB_COLUMNS()
+    WHERE
+      LOWER(table_name) = LOWER('latest')
+      AND (
+        LOWER(schema_name) = LOWER(COALESCE('shop', CURRENT_SCHEMA()))
+        AND LOWER(database_name) = LOWER(COALESCE(NULL, CURRENT_DATABASE()))
+        OR schema_name = 'main' AND LOWER(database_name) = LOWER('shop')
+      )
+  ) AS listed
+  WHERE LOWER(column_name) LIKE '%valid_to' AND LOWER(column_name) NOT IN ('id', 'amount')
+  LIMIT 5
+) AS offenders;
 CREATE TEMPORARY TABLE sql_rewrite_batch AS
 SELECT
   1 AS id,
@@ -623,7 +664,7 @@ FROM (
     copy_number = 1
     AND (
       (SELECT COUNT(*) FROM shop.latest__sql_rewrite_passed) = 1
-      AND (SELECT COUNT(*) FROM shop.latest__sql_rewrite_passed) >= 0
+      AND (SELECT COUNT(*) FROM shop.latest__sql_rewrite_batch) >= 0
     )
 ) AS result;
 IF OBJECT_ID ( 'shop.latest' ) IS NULL SELECT result.*
@@ -766,6 +807,25 @@ SELECT
     GET_LOCK(SHA2('latest', 256), 31536000)
   );
 CREATE SCHEMA IF NOT EXISTS shop;
+SET SQL_MODE = CASE WHEN EXISTS ( SELECT 1 AS is_view
+FROM (
+  SELECT
+    (
+      SELECT VIEW_DEFINITION
+      FROM information_schema.VIEWS
+      WHERE TABLE_SCHEMA = COALESCE('shop', DATABASE()) AND TABLE_NAME = 'latest'
+    ) AS view_text
+) AS listed
+WHERE view_text IS NOT NULL
+LIMIT 5 ) THEN 'load of latest refused: it is a view and the script would write to the table behind it' ELSE @@SQL_MODE END;
+SET SQL_MODE = CASE WHEN EXISTS ( SELECT column_name
+FROM (
+  SELECT COLUMN_NAME AS column_name
+  FROM information_schema.COLUMNS
+  WHERE TABLE_SCHEMA = COALESCE('shop', DATABASE()) AND TABLE_NAME = 'latest'
+) AS listed
+WHERE LOWER(column_name) LIKE '%valid_to' AND LOWER(column_name) NOT IN ('id', 'amount')
+LIMIT 5 ) THEN 'load of latest refused: the table holds a history that this load would replace' ELSE @@SQL_MODE END;
 DROP TABLE IF EXISTS shop.latest__sql_rewrite_batch;
 CREATE TABLE shop.latest__sql_rewrite_batch AS
 SELECT
@@ -882,6 +942,30 @@ SELECT RELEASE_LOCK(SHA2('latest', 256));
 BEGIN ISOLATION LEVEL READ COMMITTED;
 SELECT PG_ADVISORY_XACT_LOCK(HASHTEXT('sql-rewrite'), HASHTEXT('latest'));
 DO 'BEGIN IF to_regnamespace(''shop'') IS NULL THEN CREATE SCHEMA IF NOT EXISTS shop; END IF; END';
+SELECT
+  CAST(CASE
+    WHEN COUNT(*) > 0 THEN 'load of latest refused: it is a view and the script would write to the table behind it'
+  END AS INT)
+FROM (
+  SELECT 1 AS is_view
+  FROM (SELECT (SELECT PG_GET_VIEWDEF(TO_REGCLASS('shop.latest'))) AS view_text) AS listed
+  WHERE view_text IS NOT NULL
+  LIMIT 5
+) AS offenders;
+SELECT
+  CAST(CASE
+    WHEN COUNT(*) > 0 THEN 'load of latest refused: the table holds a history that this load would replace'
+  END AS INT)
+FROM (
+  SELECT column_name
+  FROM (
+    SELECT attname AS column_name
+    FROM pg_catalog.pg_attribute
+    WHERE attrelid = TO_REGCLASS('shop.latest') AND attnum > 0 AND NOT attisdropped
+  ) AS listed
+  WHERE LOWER(column_name) LIKE '%valid_to' AND LOWER(column_name) NOT IN ('id', 'amount')
+  LIMIT 5
+) AS offenders;
 CREATE TEMPORARY TABLE sql_rewrite_batch AS
 SELECT
   1 AS id,
@@ -931,7 +1015,6 @@ SELECT
 FROM shop.latest AS target
 CROSS JOIN (SELECT id, amount FROM sql_rewrite_keyed) AS batch
 WHERE 1 = 0;
-ANALYZE sql_rewrite_tried;
 INSERT INTO sql_rewrite_tried
 SELECT
   batch.amount,
@@ -1363,7 +1446,7 @@ FROM (
 WHERE
   copy_number = 1
   AND (
-    (SELECT COUNT(*) FROM sql_rewrite_passed) = 1 AND (SELECT COUNT(*) FROM sql_rewrite_passed) >= 0
+    (SELECT COUNT(*) FROM sql_rewrite_passed) = 1 AND (SELECT COUNT(*) FROM sql_rewrite_batch) >= 0
   );
 CREATE TABLE IF NOT EXISTS shop.latest AS
 SELECT
@@ -1427,7 +1510,7 @@ USING (
     amount
   FROM sql_rewrite_keyed
   WHERE
-    (SELECT COUNT(*) FROM sql_rewrite_passed) = 3 AND (SELECT COUNT(*) FROM sql_rewrite_tried) >= 0
+    (SELECT COUNT(*) FROM sql_rewrite_passed) = 3 AND (SELECT COUNT(*) FROM sql_rewrite_keyed) >= 0
 ) AS source
 ON target.id IS NOT DISTINCT FROM source.id
 WHEN MATCHED THEN UPDATE
@@ -1607,14 +1690,45 @@ DROP TABLE IF EXISTS shop.latest__sql_rewrite_batch;
 -- ==== sqlite
 -- shop.latest (INCREMENTAL_BY_UNIQUE_KEY)
 BEGIN IMMEDIATE;
+CREATE TEMPORARY TABLE sql_rewrite_passed AS
+SELECT 1 AS passed
+WHERE 1 = 0;
+INSERT INTO sql_rewrite_passed
+SELECT
+  JSON_EXTRACT(
+    '[]',
+    CASE
+      WHEN COUNT(*) > 0 THEN 'load of shop.latest refused: it is a view and the script would write to the table behind it'
+    END
+  )
+FROM (
+  SELECT 1 AS is_view
+  FROM (
+    SELECT
+      (SELECT sql FROM sqlite_master WHERE type = 'view' AND LOWER(name) = LOWER('shop.latest')) AS view_text
+  ) AS listed
+  WHERE view_text IS NOT NULL
+  LIMIT 5
+) AS offenders;
+INSERT INTO sql_rewrite_passed
+SELECT
+  JSON_EXTRACT(
+    '[]',
+    CASE
+      WHEN COUNT(*) > 0 THEN 'load of shop.latest refused: the table holds a history that this load would replace'
+    END
+  )
+FROM (
+  SELECT column_name
+  FROM (SELECT name AS column_name FROM PRAGMA_TABLE_INFO('shop.latest', NULL)) AS listed
+  WHERE LOWER(column_name) LIKE '%valid_to' AND LOWER(column_name) NOT IN ('id', 'amount')
+  LIMIT 5
+) AS offenders;
 CREATE TEMPORARY TABLE sql_rewrite_batch AS
 SELECT
   1 AS id,
   COUNT(*) AS amount
 FROM "shop.orders" AS orders;
-CREATE TEMPORARY TABLE sql_rewrite_passed AS
-SELECT 1 AS passed
-WHERE 1 = 0;
 INSERT INTO sql_rewrite_passed
 SELECT
   JSON_EXTRACT(
@@ -1649,7 +1763,7 @@ FROM (
 WHERE
   copy_number = 1
   AND (
-    (SELECT COUNT(*) FROM sql_rewrite_passed) = 1 AND (SELECT COUNT(*) FROM sql_rewrite_passed) >= 0
+    (SELECT COUNT(*) FROM sql_rewrite_passed) = 3 AND (SELECT COUNT(*) FROM sql_rewrite_batch) >= 0
   );
 CREATE TABLE IF NOT EXISTS "shop.latest" AS
 SELECT
@@ -1738,19 +1852,19 @@ FROM sql_rewrite_keyed AS source
 WHERE
   target.id IS NOT DISTINCT FROM source.id
   AND (
-    (SELECT COUNT(*) FROM sql_rewrite_passed) = 3 AND (SELECT COUNT(*) FROM sql_rewrite_new) >= 0
+    (SELECT COUNT(*) FROM sql_rewrite_passed) = 5 AND (SELECT COUNT(*) FROM sql_rewrite_new) >= 0
   );
 INSERT INTO "shop.latest" (id, amount)
 SELECT
   id,
   amount
 FROM sql_rewrite_new
-WHERE (SELECT COUNT(*) FROM sql_rewrite_passed) = 3 AND (SELECT COUNT(*) FROM sql_rewrite_new) >= 0;
+WHERE (SELECT COUNT(*) FROM sql_rewrite_passed) = 5 AND (SELECT COUNT(*) FROM sql_rewrite_new) >= 0;
 DROP TABLE IF EXISTS sql_rewrite_new;
 DROP TABLE IF EXISTS sql_rewrite_tried;
 DROP TABLE IF EXISTS sql_rewrite_keyed;
-DROP TABLE IF EXISTS sql_rewrite_passed;
 DROP TABLE IF EXISTS sql_rewrite_batch;
+DROP TABLE IF EXISTS sql_rewrite_passed;
 COMMIT;
 
 -- ==== trino
@@ -1866,6 +1980,9 @@ SET XACT_ABORT ON;
 BEGIN TRANSACTION;
 EXEC sp_getapplock 'latest', 'Exclusive' IF APPLOCK_MODE ( 'public', 'latest', 'Transaction' ) <> 'Exclusive' THROW 50000, 'another load holds the table', 1;
 IF SCHEMA_ID ( 'shop' ) IS NULL EXEC ( 'CREATE SCHEMA shop' );
+SELECT TOP 5 1 AS is_view
+FROM (SELECT (SELECT OBJECT_DEFINITION(OBJECT_ID('shop.latest'))) AS view_text) AS listed
+WHERE view_text IS NOT NULL IF @@ROWCOUNT > 0 THROW 50000, 'load of latest refused: it is a view and the script would write to the table behind it', 1;
 SELECT *
 INTO #sql_rewrite_batch_86d56306
 FROM (SELECT 1 AS id, COUNT(*) AS amount FROM shop.orders) AS result;

@@ -431,7 +431,6 @@ CROSS JOIN LATERAL (
   WHERE one IS NOT NULL
 ) AS attached
 WHERE t.oid = TO_REGCLASS('shop.recent');
-ANALYZE sql_rewrite_attached;
 DO 'BEGIN IF NOT EXISTS (SELECT FROM sql_rewrite_attached WHERE restore IS NULL) THEN DROP VIEW IF EXISTS shop.recent; END IF; EXCEPTION WHEN dependent_objects_still_exist THEN NULL; END';
 CREATE OR REPLACE VIEW shop.recent AS
 SELECT id
@@ -552,6 +551,13 @@ DROP VIEW IF EXISTS "shop.recent";
 CREATE VIEW "shop.recent" AS
 SELECT id
 FROM "shop.orders" AS orders;
+INSERT INTO sql_rewrite_passed
+SELECT COUNT(*)
+FROM "shop.recent"
+WHERE 1 = 0;
+INSERT OR ROLLBACK INTO sql_rewrite_passed ( rowid ) SELECT 0
+FROM (SELECT 1 UNION ALL SELECT 2) AS twice
+WHERE (SELECT COUNT(*) FROM sql_rewrite_passed) <> 3;
 DROP TABLE IF EXISTS sql_rewrite_passed;
 COMMIT;
 

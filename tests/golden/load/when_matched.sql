@@ -145,6 +145,25 @@ DROP TABLE IF EXISTS sql_rewrite_batch;
 -- ==== clickhouse
 -- shop.sums (INCREMENTAL_BY_UNIQUE_KEY)
 CREATE DATABASE IF NOT EXISTS shop;
+SELECT
+  throwIf(
+    count(*) > 0,
+    'load of sums refused: the table holds a history that this load would replace'
+  )
+FROM (
+  SELECT *
+  FROM (
+    SELECT column_name
+    FROM (
+      SELECT name AS column_name
+      FROM system.columns
+      WHERE database = COALESCE('shop', currentDatabase()) AND table = 'sums'
+    ) AS listed
+    WHERE LOWER(column_name) LIKE '%valid_to' AND LOWER(column_name) NOT IN ('id', 'amount')
+    LIMIT 5
+  ) AS result
+  SETTINGS join_use_nulls = 1, prefer_column_name_to_alias = 1
+) AS offenders;
 DROP TABLE IF EXISTS shop.sums__sql_rewrite_batch;
 CREATE TABLE shop.sums__sql_rewrite_batch ENGINE = MergeTree ORDER BY tuple() AS
 SELECT
@@ -391,6 +410,28 @@ DROP TABLE IF EXISTS shop.sums__sql_rewrite_batch;
 -- shop.sums (INCREMENTAL_BY_UNIQUE_KEY)
 BEGIN;
 CREATE SCHEMA IF NOT EXISTS shop;
+SELECT
+  ERROR(
+    CASE
+      WHEN COUNT(*) > 0 THEN 'load of sums refused: the table holds a history that this load would replace'
+    END
+  )
+FROM (
+  SELECT column_name
+  FROM (
+    SELECT column_name
+    FROM DUCKDB_COLUMNS()
+    WHERE
+      LOWER(table_name) = LOWER('sums')
+      AND (
+        LOWER(schema_name) = LOWER(COALESCE('shop', CURRENT_SCHEMA()))
+        AND LOWER(database_name) = LOWER(COALESCE(NULL, CURRENT_DATABASE()))
+        OR schema_name = 'main' AND LOWER(database_name) = LOWER('shop')
+      )
+  ) AS listed
+  WHERE LOWER(column_name) LIKE '%valid_to' AND LOWER(column_name) NOT IN ('id', 'amount')
+  LIMIT 5
+) AS offenders;
 CREATE TEMPORARY TABLE sql_rewrite_batch AS
 SELECT
   1 AS id,
@@ -528,7 +569,7 @@ FROM (
     copy_number = 1
     AND (
       (SELECT COUNT(*) FROM shop.sums__sql_rewrite_passed) = 1
-      AND (SELECT COUNT(*) FROM shop.sums__sql_rewrite_passed) >= 0
+      AND (SELECT COUNT(*) FROM shop.sums__sql_rewrite_batch) >= 0
     )
 ) AS result;
 IF OBJECT_ID ( 'shop.sums' ) IS NULL SELECT result.*
@@ -592,7 +633,7 @@ USING (
   FROM shop.sums__sql_rewrite_keyed
   WHERE
     (SELECT COUNT(*) FROM shop.sums__sql_rewrite_passed) = 2
-    AND (SELECT COUNT(*) FROM shop.sums__sql_rewrite_tried) >= 0
+    AND (SELECT COUNT(*) FROM shop.sums__sql_rewrite_keyed) >= 0
 ) AS source
 ON
   (
@@ -617,6 +658,25 @@ COMMIT;
 SELECT
   IF(IS_USED_LOCK(SHA2('sums', 256)) = CONNECTION_ID(), 1, GET_LOCK(SHA2('sums', 256), 31536000));
 CREATE SCHEMA IF NOT EXISTS shop;
+SET SQL_MODE = CASE WHEN EXISTS ( SELECT 1 AS is_view
+FROM (
+  SELECT
+    (
+      SELECT VIEW_DEFINITION
+      FROM information_schema.VIEWS
+      WHERE TABLE_SCHEMA = COALESCE('shop', DATABASE()) AND TABLE_NAME = 'sums'
+    ) AS view_text
+) AS listed
+WHERE view_text IS NOT NULL
+LIMIT 5 ) THEN 'load of sums refused: it is a view and the script would write to the table behind it' ELSE @@SQL_MODE END;
+SET SQL_MODE = CASE WHEN EXISTS ( SELECT column_name
+FROM (
+  SELECT COLUMN_NAME AS column_name
+  FROM information_schema.COLUMNS
+  WHERE TABLE_SCHEMA = COALESCE('shop', DATABASE()) AND TABLE_NAME = 'sums'
+) AS listed
+WHERE LOWER(column_name) LIKE '%valid_to' AND LOWER(column_name) NOT IN ('id', 'amount')
+LIMIT 5 ) THEN 'load of sums refused: the table holds a history that this load would replace' ELSE @@SQL_MODE END;
 DROP TABLE IF EXISTS shop.sums__sql_rewrite_batch;
 CREATE TABLE shop.sums__sql_rewrite_batch AS
 SELECT
@@ -770,6 +830,30 @@ SELECT RELEASE_LOCK(SHA2('sums', 256));
 BEGIN ISOLATION LEVEL READ COMMITTED;
 SELECT PG_ADVISORY_XACT_LOCK(HASHTEXT('sql-rewrite'), HASHTEXT('sums'));
 DO 'BEGIN IF to_regnamespace(''shop'') IS NULL THEN CREATE SCHEMA IF NOT EXISTS shop; END IF; END';
+SELECT
+  CAST(CASE
+    WHEN COUNT(*) > 0 THEN 'load of sums refused: it is a view and the script would write to the table behind it'
+  END AS INT)
+FROM (
+  SELECT 1 AS is_view
+  FROM (SELECT (SELECT PG_GET_VIEWDEF(TO_REGCLASS('shop.sums'))) AS view_text) AS listed
+  WHERE view_text IS NOT NULL
+  LIMIT 5
+) AS offenders;
+SELECT
+  CAST(CASE
+    WHEN COUNT(*) > 0 THEN 'load of sums refused: the table holds a history that this load would replace'
+  END AS INT)
+FROM (
+  SELECT column_name
+  FROM (
+    SELECT attname AS column_name
+    FROM pg_catalog.pg_attribute
+    WHERE attrelid = TO_REGCLASS('shop.sums') AND attnum > 0 AND NOT attisdropped
+  ) AS listed
+  WHERE LOWER(column_name) LIKE '%valid_to' AND LOWER(column_name) NOT IN ('id', 'amount')
+  LIMIT 5
+) AS offenders;
 CREATE TEMPORARY TABLE sql_rewrite_batch AS
 SELECT
   1 AS id,
@@ -819,7 +903,6 @@ SELECT
 FROM shop.sums AS target
 CROSS JOIN (SELECT id, amount FROM sql_rewrite_keyed) AS batch
 WHERE 1 = 0;
-ANALYZE sql_rewrite_tried;
 INSERT INTO sql_rewrite_tried
 SELECT
   batch.amount,
@@ -1206,7 +1289,7 @@ FROM (
 WHERE
   copy_number = 1
   AND (
-    (SELECT COUNT(*) FROM sql_rewrite_passed) = 1 AND (SELECT COUNT(*) FROM sql_rewrite_passed) >= 0
+    (SELECT COUNT(*) FROM sql_rewrite_passed) = 1 AND (SELECT COUNT(*) FROM sql_rewrite_batch) >= 0
   );
 CREATE TABLE IF NOT EXISTS shop.sums AS
 SELECT
@@ -1257,7 +1340,7 @@ USING (
     amount
   FROM sql_rewrite_keyed
   WHERE
-    (SELECT COUNT(*) FROM sql_rewrite_passed) = 2 AND (SELECT COUNT(*) FROM sql_rewrite_tried) >= 0
+    (SELECT COUNT(*) FROM sql_rewrite_passed) = 2 AND (SELECT COUNT(*) FROM sql_rewrite_keyed) >= 0
 ) AS source
 ON target.id IS NOT DISTINCT FROM source.id AND target.amount >= 0
 WHEN MATCHED THEN UPDATE
@@ -1413,14 +1496,45 @@ DROP TABLE IF EXISTS shop.sums__sql_rewrite_batch;
 -- ==== sqlite
 -- shop.sums (INCREMENTAL_BY_UNIQUE_KEY)
 BEGIN IMMEDIATE;
+CREATE TEMPORARY TABLE sql_rewrite_passed AS
+SELECT 1 AS passed
+WHERE 1 = 0;
+INSERT INTO sql_rewrite_passed
+SELECT
+  JSON_EXTRACT(
+    '[]',
+    CASE
+      WHEN COUNT(*) > 0 THEN 'load of shop.sums refused: it is a view and the script would write to the table behind it'
+    END
+  )
+FROM (
+  SELECT 1 AS is_view
+  FROM (
+    SELECT
+      (SELECT sql FROM sqlite_master WHERE type = 'view' AND LOWER(name) = LOWER('shop.sums')) AS view_text
+  ) AS listed
+  WHERE view_text IS NOT NULL
+  LIMIT 5
+) AS offenders;
+INSERT INTO sql_rewrite_passed
+SELECT
+  JSON_EXTRACT(
+    '[]',
+    CASE
+      WHEN COUNT(*) > 0 THEN 'load of shop.sums refused: the table holds a history that this load would replace'
+    END
+  )
+FROM (
+  SELECT column_name
+  FROM (SELECT name AS column_name FROM PRAGMA_TABLE_INFO('shop.sums', NULL)) AS listed
+  WHERE LOWER(column_name) LIKE '%valid_to' AND LOWER(column_name) NOT IN ('id', 'amount')
+  LIMIT 5
+) AS offenders;
 CREATE TEMPORARY TABLE sql_rewrite_batch AS
 SELECT
   1 AS id,
   COUNT(*) AS amount
 FROM "shop.orders" AS orders;
-CREATE TEMPORARY TABLE sql_rewrite_passed AS
-SELECT 1 AS passed
-WHERE 1 = 0;
 INSERT INTO sql_rewrite_passed
 SELECT
   JSON_EXTRACT(
@@ -1455,7 +1569,7 @@ FROM (
 WHERE
   copy_number = 1
   AND (
-    (SELECT COUNT(*) FROM sql_rewrite_passed) = 1 AND (SELECT COUNT(*) FROM sql_rewrite_passed) >= 0
+    (SELECT COUNT(*) FROM sql_rewrite_passed) = 3 AND (SELECT COUNT(*) FROM sql_rewrite_batch) >= 0
   );
 CREATE TABLE IF NOT EXISTS "shop.sums" AS
 SELECT
@@ -1589,7 +1703,7 @@ WHERE
     WHERE "shop.sums".id IS NOT DISTINCT FROM source.id AND "shop.sums".amount >= 0
   )
   AND (
-    (SELECT COUNT(*) FROM sql_rewrite_passed) = 4 AND (SELECT COUNT(*) FROM sql_rewrite_merged) >= 0
+    (SELECT COUNT(*) FROM sql_rewrite_passed) = 6 AND (SELECT COUNT(*) FROM sql_rewrite_merged) >= 0
   );
 INSERT INTO "shop.sums" (id, amount)
 SELECT
@@ -1597,12 +1711,12 @@ SELECT
   amount
 FROM sql_rewrite_merged AS batch
 WHERE
-  (SELECT COUNT(*) FROM sql_rewrite_passed) = 4 AND (SELECT COUNT(*) FROM sql_rewrite_merged) >= 0;
+  (SELECT COUNT(*) FROM sql_rewrite_passed) = 6 AND (SELECT COUNT(*) FROM sql_rewrite_merged) >= 0;
 DROP TABLE IF EXISTS sql_rewrite_merged;
 DROP TABLE IF EXISTS sql_rewrite_tried;
 DROP TABLE IF EXISTS sql_rewrite_keyed;
-DROP TABLE IF EXISTS sql_rewrite_passed;
 DROP TABLE IF EXISTS sql_rewrite_batch;
+DROP TABLE IF EXISTS sql_rewrite_passed;
 COMMIT;
 
 -- ==== trino
@@ -1704,6 +1818,9 @@ SET XACT_ABORT ON;
 BEGIN TRANSACTION;
 EXEC sp_getapplock 'sums', 'Exclusive' IF APPLOCK_MODE ( 'public', 'sums', 'Transaction' ) <> 'Exclusive' THROW 50000, 'another load holds the table', 1;
 IF SCHEMA_ID ( 'shop' ) IS NULL EXEC ( 'CREATE SCHEMA shop' );
+SELECT TOP 5 1 AS is_view
+FROM (SELECT (SELECT OBJECT_DEFINITION(OBJECT_ID('shop.sums'))) AS view_text) AS listed
+WHERE view_text IS NOT NULL IF @@ROWCOUNT > 0 THROW 50000, 'load of sums refused: it is a view and the script would write to the table behind it', 1;
 SELECT *
 INTO #sql_rewrite_batch_95a97781
 FROM (SELECT 1 AS id, COUNT(*) AS amount FROM shop.orders) AS result;
