@@ -3,6 +3,7 @@ project(sqlrewrite VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "SQL AST and rewrite engine for history tables and safe schema changes")
 
 option(SQLREWRITE_BUILD_TOOL "Build the sql-rewrite command" ${PROJECT_IS_TOP_LEVEL})
+option(SQLREWRITE_BUILD_PROJECT "Build sqlrewrite::project, which needs yaml-cpp and RapidJSON" ${SQLREWRITE_BUILD_TOOL})
 option(SQLREWRITE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -65,12 +66,14 @@ function(sqlrewrite_unify target)
   endforeach()
 endfunction()
 
-# One layer of the library. Its public headers are in include/; the rest is seen only inside this build.
-function(sqlrewrite_layer name)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+# One layer of the library, from `sources`. Its public headers are in include/. The rest are seen only by it, the
+# layers above it and the tests.
+function(sqlrewrite_layer name sources)
   add_library(sqlrewrite_${name} STATIC ${sources})
-  target_include_directories(sqlrewrite_${name} PUBLIC
-    $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
+  set_property(GLOBAL APPEND PROPERTY sqlrewrite_folders ${CMAKE_CURRENT_SOURCE_DIR})
+  get_property(folders GLOBAL PROPERTY sqlrewrite_folders)
+  target_include_directories(sqlrewrite_${name} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+    PRIVATE ${folders})
   target_compile_features(sqlrewrite_${name} PUBLIC cxx_std_20)
   target_link_libraries(sqlrewrite_${name} PUBLIC ${ARGN})
   sqlrewrite_unify(sqlrewrite_${name})

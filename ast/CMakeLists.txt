@@ -1,1 +1,2 @@
-sqlrewrite_layer(ast Boost::headers fmt::fmt)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+sqlrewrite_layer(ast "${sources}" Boost::headers fmt::fmt)

@@ -2,15 +2,16 @@
 
 #include <fmt/core.h>
 #include <algorithm>
+#include <array>
 
-#include "failure.hpp"
-#include "locator.hpp"
-#include "text.hpp"
+#include <sqlrewrite/text.hpp>
+#include <sqlrewrite/failure.hpp>
+#include <sqlrewrite/locator.hpp>
 
 namespace sqlrewrite {
 namespace {
 
-using detail::starts_character;
+using text::starts_character;
 
 // From the position at `begin` to that at `end`. A line ends in LF, CRLF or CR.
 Position advance(Position at, std::string_view text, std::size_t begin, std::size_t end) {
@@ -55,9 +56,7 @@ std::string_view label(Severity severity) {
 
 Position locate(std::string_view text, std::uint32_t offset) { return advance({}, text, 0, offset); }
 
-std::string describe(const Diagnostic& diagnostic) { return detail::Locator().describe(diagnostic); }
-
-namespace detail {
+std::string describe(const Diagnostic& diagnostic) { return Locator().describe(diagnostic); }
 
 Position Locator::locate(const std::shared_ptr<const SourceFile>& file, std::uint32_t offset) {
   constexpr std::size_t step = 512;
@@ -85,11 +84,55 @@ void fail(Span span, std::string message, std::string hint) {
   throw Failure({.message = std::move(message), .span = span, .hint = std::move(hint)});
 }
 
-void attribute(Diagnostics& diagnostics, const std::shared_ptr<const SourceFile>& file) {
+void fail_in(const std::shared_ptr<const SourceFile>& file, Span span, std::string message, std::string hint) {
+  throw Failure({.message = std::move(message), .span = span, .hint = std::move(hint), .file = file});
+}
+
+void attribute(Diagnostics& diagnostics, const std::shared_ptr<const SourceFile>& file, Code code) {
   for (Diagnostic& diagnostic : diagnostics) {
     if (!diagnostic.file) diagnostic.file = file;
+    if (diagnostic.code == Code::Input) diagnostic.code = code;
   }
 }
 
-}  // namespace detail
+bool has_error(const Diagnostics& diagnostics) {
+  return std::ranges::count(diagnostics, Severity::Error, &Diagnostic::severity) != 0;
+}
+
+std::string_view to_string(Code code) {
+  constexpr std::array words{"input",
+                             "syntax",
+                             "model",
+                             "macro",
+                             "rendered_syntax",
+                             "selector",
+                             "cycle",
+                             "name",
+                             "unknown_columns",
+                             "unknown_type",
+                             "type",
+                             "translation",
+                             "seed",
+                             "manifest",
+                             "definition",
+                             "load",
+                             "migration",
+                             "unchecked",
+                             "guard",
+                             "time_goes_back",
+                             "database",
+                             "adds_column",
+                             "loses_values",
+                             "empties_unit",
+                             "discards_table",
+                             "changes_meaning",
+                             "replaces_foreign_object",
+                             "loses_attachment",
+                             "reaches_other_table",
+                             "alters_value",
+                             "unstated"};
+  static_assert(words.size() == static_cast<std::size_t>(Code::Unstated) + 1);
+  return words.at(static_cast<std::size_t>(code));
+}
+
 }  // namespace sqlrewrite

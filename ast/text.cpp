@@ -1,8 +1,10 @@
-#include "text.hpp"
+#include <sqlrewrite/text.hpp>
+
+#include <fmt/core.h>
 
 #include <numeric>
 
-namespace sqlrewrite::detail {
+namespace sqlrewrite::text {
 namespace {
 
 // Edit distance in which swapping two neighbours counts as one slip.
@@ -23,7 +25,27 @@ std::size_t slips_between(std::string_view a, std::string_view b) {
   return row.back();
 }
 
+std::string with_controls_spelt(std::string_view text, std::string_view kept) {
+  std::string result;
+  for (const char c : text) {
+    const auto code = static_cast<unsigned char>(c);
+    if (code >= 0x80 && code < 0xA0 && result.ends_with('\xC2')) {
+      // U+0080 to U+009F are controls too.
+      result.replace(result.size() - 1, 1, fmt::format("\\xc2\\x{:02x}", code));
+    } else if ((code >= 0x20 && code != 0x7F) || kept.find(c) != std::string_view::npos) {
+      result += c;
+    } else {
+      result += c == '\n' ? "\\n" : fmt::format("\\x{:02x}", code);
+    }
+  }
+  return result;
+}
+
 }  // namespace
+
+std::string printable(std::string_view text) { return with_controls_spelt(text, {}); }
+
+std::string printable_lines(std::string_view text) { return with_controls_spelt(text, "\n\t"); }
 
 std::string upper(std::string_view text) {
   std::string result(text);
@@ -72,4 +94,4 @@ std::string suggestion(std::string_view word, std::span<const std::string_view> 
   return nearest.empty() ? std::string() : "did you mean '" + std::string(nearest) + "'?";
 }
 
-}  // namespace sqlrewrite::detail
+}  // namespace sqlrewrite::text

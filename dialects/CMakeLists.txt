@@ -5,4 +5,5 @@ foreach(part syntax types typing translation loading)
   set_source_files_properties(${files} PROPERTIES UNITY_GROUP ${part})
 endforeach()
 
-sqlrewrite_layer(dialects sqlrewrite_ast)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+sqlrewrite_layer(dialects "${sources}" sqlrewrite_ast)

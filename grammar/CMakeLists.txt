@@ -1,1 +1,2 @@
-sqlrewrite_layer(grammar sqlrewrite_dialects)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+sqlrewrite_layer(grammar "${sources}" sqlrewrite_dialects)

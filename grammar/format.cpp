@@ -1,7 +1,7 @@
 #include <sqlrewrite/format.hpp>
 
+#include <sqlrewrite/failure.hpp>
 #include "facts/syntax.hpp"
-#include "failure.hpp"
 #include "scan.hpp"
 
 namespace sqlrewrite {
@@ -17,8 +17,7 @@ bool check_gap(std::string_view text, std::uint32_t from, std::uint32_t to, std:
     if (!comments.empty() && comments.front().span.begin <= at) continue;
     if (static_cast<unsigned char>(text[at]) <= ' ' || text[at] == ';') continue;
     const auto space = static_cast<std::uint32_t>(detail::grammar::wide_space(text.substr(at)));
-    if (space == 0 && !is_go(text.substr(at, 2)))
-      detail::fail({at, at + 1}, "this is not SQL, and formatting would lose it");
+    if (space == 0 && !is_go(text.substr(at, 2))) fail({at, at + 1}, "this is not SQL, and formatting would lose it");
     go = go || space == 0;
     at += space == 0 ? 1 : space - 1;
   }
@@ -33,7 +32,7 @@ std::string format_once(std::string_view text, const Dialect& dialect, const Par
   StatementReader reader(text, dialect, options);
   for (bool more = true; more; arena.clear()) {
     more = reader.next();
-    const Ref statement = more ? detail::unwrap(reader.parse(arena), none) : nullptr;
+    const Ref statement = more ? unwrap(reader.parse(arena), none) : nullptr;
     const auto begin = more ? reader.span().begin : static_cast<std::uint32_t>(text.size());
     if (check_gap(text, done, begin, reader.comments()) && !formatted.empty()) formatted += "GO\n";
     const std::string printed = print(statement, dialect, {Layout::Pretty, reader.comments(), more, text});
@@ -52,15 +51,15 @@ std::string format_once(std::string_view text, const Dialect& dialect, const Par
 }  // namespace
 
 Result<std::string> format_sql(std::string_view text, const Dialect& dialect, const ParseOptions& options) {
-  return detail::guarded([&](Diagnostics& /*warnings*/) {
+  return guarded(Code::Syntax, [&](Diagnostics& /*warnings*/) {
     // A comment that moves to the end of its line can let that line be laid out otherwise, so this runs until it
     // settles.
     constexpr int most_rounds = 8;
     std::string formatted = format_once(text, dialect, options);
     for (int round = 0; round < most_rounds && formatted != text; ++round) {
       const auto again =
-          detail::guarded([&](Diagnostics& /*warnings*/) { return format_once(formatted, dialect, options); });
-      if (!again) detail::fail({}, "the formatted text would not parse: " + again.diagnostics.back().message);
+          guarded(Code::Syntax, [&](Diagnostics& /*warnings*/) { return format_once(formatted, dialect, options); });
+      if (!again) fail({}, "the formatted text would not parse: " + again.diagnostics.back().message);
       if (*again == formatted) break;
       formatted = *again;
     }

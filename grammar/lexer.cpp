@@ -5,7 +5,7 @@
 #include <cstring>
 #include <limits>
 
-#include "failure.hpp"
+#include <sqlrewrite/failure.hpp>
 #include "scan.hpp"
 #include "statement_starts.hpp"
 

@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 #include <algorithm>
 
-#include "failure.hpp"
+#include <sqlrewrite/failure.hpp>
 #include "state.hpp"
 
 namespace sqlrewrite::detail::grammar {

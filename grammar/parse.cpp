@@ -1,6 +1,6 @@
 #include <sqlrewrite/parse.hpp>
 
-#include "failure.hpp"
+#include <sqlrewrite/failure.hpp>
 #include "rules.hpp"
 
 namespace sqlrewrite {
@@ -84,12 +84,12 @@ bool StatementReader::starts_with(std::string_view keywords) const {
 }
 
 Result<Ref> StatementReader::parse(Arena& arena) {
-  return detail::guarded([&](Diagnostics& /*warnings*/) { return state_->parse(Fragment::Statement, arena); });
+  return guarded(Code::Syntax, [&](Diagnostics& /*warnings*/) { return state_->parse(Fragment::Statement, arena); });
 }
 
 Result<Script> parse(std::string_view text, const Dialect& dialect, Arena& arena, const ParseOptions& options) {
   constexpr std::size_t most_errors = 20;
-  Result<Script> result = detail::guarded([&](Diagnostics& errors) {
+  Result<Script> result = guarded(Code::Syntax, [&](Diagnostics& errors) {
     Script script;
     Session session(text, dialect, options);
     for (bool more = true; more && errors.size() < most_errors;) {
@@ -97,7 +97,7 @@ Result<Script> parse(std::string_view text, const Dialect& dialect, Arena& arena
       script.comments.insert(script.comments.end(), session.lexer.comments().begin(), session.lexer.comments().end());
       try {
         if (more) script.statements.push_back(session.parse(Fragment::Statement, arena));
-      } catch (detail::Failure& failure) {
+      } catch (Failure& failure) {
         errors.push_back(std::move(failure.diagnostic));
       }
     }
@@ -109,11 +109,11 @@ Result<Script> parse(std::string_view text, const Dialect& dialect, Arena& arena
 
 Result<Ref> parse(Fragment fragment, std::string_view text, const Dialect& dialect, Arena& arena,
                   const ParseOptions& options) {
-  return detail::guarded([&](Diagnostics& /*warnings*/) {
+  return guarded(Code::Syntax, [&](Diagnostics& /*warnings*/) {
     Session session(text, dialect, options);
     session.lexer.next_statement();
     const Ref root = session.parse(fragment, arena);
-    if (session.lexer.next_statement()) detail::fail(session.lexer.span(), "expected the end of the text");
+    if (session.lexer.next_statement()) fail(session.lexer.span(), "expected the end of the text");
     return root;
   });
 }
@@ -152,7 +152,7 @@ bool accepts(const Dialect& dialect, Ref clause) {
     Ref matched{};
     try {
       if (match_pattern(at, state, static_cast<Slot>(slot), Place::Other, matched) && at == state.last) return true;
-    } catch (const detail::Failure&) {
+    } catch (const Failure&) {
       continue;  // It only began like one of this slot's patterns.
     }
   }

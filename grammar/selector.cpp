@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 #include <boost/spirit/home/x3.hpp>
 
-#include "failure.hpp"
+#include <sqlrewrite/failure.hpp>
 
 namespace sqlrewrite::detail {
 namespace selector_grammar {

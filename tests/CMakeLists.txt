@@ -8,7 +8,8 @@ endif()
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
-target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+get_property(library_folders GLOBAL PROPERTY sqlrewrite_folders)
+target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${library_folders})
 target_compile_definitions(test_support PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS DOCTEST_CONFIG_USE_STD_HEADERS)
 target_link_libraries(test_support PUBLIC sqlrewrite_tools doctest::doctest nlohmann_json::nlohmann_json)
 

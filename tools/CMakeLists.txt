@@ -1,8 +1,6 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
-find_path(YAML_INCLUDE_DIR yaml-cpp/yaml.h REQUIRED)
-find_library(YAML_LIBRARY NAMES libyaml-cpp.a yaml-cpp REQUIRED)
 # The drivers need only their headers here: their libraries are loaded on first use.
 find_path(LIBPQ_INCLUDE_DIR libpq-fe.h PATH_SUFFIXES postgresql REQUIRED)
 find_path(SQLITE_INCLUDE_DIR sqlite3.h REQUIRED)
@@ -16,10 +14,10 @@ add_library(sqlrewrite_tools STATIC ${sources})
 sqlrewrite_unify(sqlrewrite_tools)
 target_include_directories(sqlrewrite_tools PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(sqlrewrite_tools SYSTEM PRIVATE
-  ${YAML_INCLUDE_DIR} ${LIBPQ_INCLUDE_DIR} ${SQLITE_INCLUDE_DIR} ${ODBC_INCLUDE_DIR})
+  ${LIBPQ_INCLUDE_DIR} ${SQLITE_INCLUDE_DIR} ${ODBC_INCLUDE_DIR})
 target_compile_definitions(sqlrewrite_tools PRIVATE SQLREWRITE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(sqlrewrite_tools PUBLIC sqlrewrite::sqlrewrite
-  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json ${YAML_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(sqlrewrite_tools PUBLIC sqlrewrite::project
+  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
 
 # A program links no shared C++ library. That halves the start-up time, and leaves conda-forge's libduckdb free to
 # load the libstdc++ that comes with it, which is newer than the system's.
@@ -38,12 +36,10 @@ set_target_properties(sql-rewrite PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_
 
 # Each bench/NAME.cpp is a program bench_NAME, built on request. It may use the peers that it is measured against.
 find_library(PG_QUERY_LIBRARY pg_query)
-find_library(SIMDJSON_LIBRARY simdjson)
 file(GLOB benchmarks CONFIGURE_DEPENDS bench/*.cpp)
 foreach(source IN LISTS benchmarks)
   cmake_path(GET source STEM name)
   add_executable(bench_${name} EXCLUDE_FROM_ALL ${source})
-  target_link_libraries(bench_${name} PRIVATE sqlrewrite_tools
-    $<$<BOOL:${PG_QUERY_LIBRARY}>:${PG_QUERY_LIBRARY}> $<$<BOOL:${SIMDJSON_LIBRARY}>:${SIMDJSON_LIBRARY}>)
+  target_link_libraries(bench_${name} PRIVATE sqlrewrite_tools $<$<BOOL:${PG_QUERY_LIBRARY}>:${PG_QUERY_LIBRARY}>)
   set_target_properties(bench_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endforeach()

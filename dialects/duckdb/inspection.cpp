@@ -6,6 +6,7 @@ namespace sqlrewrite::detail::duckdb {
 const Inspection& inspection() {
   static const Inspection facts = [] {
     Inspection engine;
+    engine.insert_opens_indexes = true;
     engine.attachments =
         "SELECT DISTINCT kind, name, column_name, CASE WHEN target IS NOT NULL THEN 'COMMENT ON ' || target || ' "
         "IS ''' || REPLACE(comment, '''', '''''') || '''' END AS restore FROM ( SELECT database_name, "

@@ -9,9 +9,11 @@ namespace sqlrewrite::detail {
 /// as the catalog holds them its `@name`, `@schema` and `@catalog`, which are NULL where none is given. `@schema_views`
 /// is the table INFORMATION_SCHEMA.VIEWS inside its schema. No query fails for an object that is missing.
 struct Inspection {
-  /// All that would be lost if the object were dropped and made again, as rows of `Attachment`: `kind`, `name`,
   /// Letter case counts in the names of tables, though not in those of columns.
   bool table_names_have_case = false;
+  /// A unique index is read from the file by the first INSERT. Until then it does not see a DELETE of the transaction.
+  bool insert_opens_indexes = false;
+  /// All that would be lost if the object were dropped and made again, as rows of `Attachment`: `kind`, `name`,
   /// `column_name` and `restore`, which run in descending order. What has no name is named by its keyword. `@like` is
   /// the name of the table that will take its place, or NULL.
   std::string_view attachments;

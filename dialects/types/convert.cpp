@@ -5,8 +5,8 @@
 #include <array>
 #include <limits>
 
-#include "failure.hpp"
 #include "text.hpp"
+#include <sqlrewrite/failure.hpp>
 #include "types/rows.hpp"
 
 namespace sqlrewrite {
@@ -153,7 +153,7 @@ class Converter {
     DataType result = is_nested(type.kind) ? convert_nested(type) : convert_scalar(type);
     if (!result.known()) {
       const std::string text = type_text(type, from_);
-      detail::fail({}, fmt::format("{} has no type for {}", to_.name, text.empty() ? type.name : text));
+      fail({}, fmt::format("{} has no type for {}", to_.name, text.empty() ? type.name : text));
     }
     return result;
   }
@@ -317,7 +317,7 @@ DataType struct_type(std::vector<TypedColumn> fields, const Dialect& dialect) {
 
 Result<DataType> convert_type(const DataType& type, const Dialect& from, const Dialect& to) {
   if (from.types == to.types) return {type, {}};
-  return detail::guarded([&](Diagnostics& warnings) { return Converter(from, to, warnings).convert(type); });
+  return guarded(Code::Type, [&](Diagnostics& warnings) { return Converter(from, to, warnings).convert(type); });
 }
 
 }  // namespace sqlrewrite

@@ -1,5 +1,7 @@
 #include <sqlrewrite/graph.hpp>
 
+#include <sqlrewrite/code.hpp>
+
 #include <algorithm>
 #include <bit>
 #include <limits>
@@ -133,8 +135,10 @@ Diagnostic ModelGraph::cycle_error(Index model) const {
     }
   }
   const Model& first = models_[model];
-  Diagnostic error{
-      .message = "dependency cycle: " + first.label, .hint = "remove one of these references", .file = first.file};
+  Diagnostic error{.message = "dependency cycle: " + first.label,
+                   .hint = "remove one of these references",
+                   .file = first.file,
+                   .code = Code::Cycle};
   if (!reads.contains(model)) return error;
 
   constexpr std::size_t most_shown = 12;

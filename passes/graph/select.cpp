@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "failure.hpp"
+#include <sqlrewrite/failure.hpp>
 #include "selector.hpp"
 #include "text.hpp"
 
@@ -160,8 +160,9 @@ class Selector {
 Result<std::vector<bool>> select_models(const ModelGraph& graph, std::span<const std::string> selectors) {
   std::vector<bool> selected(graph.models().size());
   for (const std::string& text : selectors) {
-    auto one = detail::guarded([&](Diagnostics&) { return detail::Selector(graph).select(text); },
-                               std::make_shared<const SourceFile>(SourceFile{"<selector>", text}));
+    auto one = guarded(
+        Code::Selector, [&](Diagnostics&) { return detail::Selector(graph).select(text); },
+        std::make_shared<const SourceFile>(SourceFile{"<selector>", text}));
     if (!one) return one;
     detail::Selector::combine(selected, detail::SelectorStep::Kind::Or, *one);
   }

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "failure.hpp"
+#include <sqlrewrite/failure.hpp>
 #include "history/history_table.hpp"
 
 namespace sqlrewrite::detail {
@@ -186,13 +186,15 @@ namespace sqlrewrite {
 
 Result<std::vector<HistoryCheck>> audit_history(Arena& arena, const Model& model,
                                                 std::span<const TypedColumn> columns) {
-  return detail::guarded([&](Diagnostics&) { return detail::auditor_for(arena, model, columns).checks(); }, model.file);
+  return guarded(
+      Code::Load, [&](Diagnostics&) { return detail::auditor_for(arena, model, columns).checks(); }, model.file);
 }
 
 Result<Ref> history_of_key(Arena& arena, const Model& model, std::span<const TypedColumn> columns,
                            std::span<const std::string> key) {
-  return detail::guarded([&](Diagnostics&) { return detail::auditor_for(arena, model, columns).versions_of(key); },
-                         model.file);
+  return guarded(
+      Code::Load, [&](Diagnostics&) { return detail::auditor_for(arena, model, columns).versions_of(key); },
+      model.file);
 }
 
 }  // namespace sqlrewrite

@@ -70,7 +70,7 @@ void guard_execution_time(HistoryLoad& load) {
   load.guard(
       load.query("SELECT @key, @start, @finish FROM @stored WHERE @any_late AND @late ORDER BY 1",
                  {{"key", load.labelled_key(load.key_of(plain_row))}, start, finish, late, {"any_late", any_late}}),
-      time_goes_back);
+      "time goes back: the table has a version later than the execution time", Code::TimeGoesBack);
 }
 
 /// Refuses a batch whose `batch_end` and the relation's `table_end` meet the condition.

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-#include "failure.hpp"
+#include <sqlrewrite/failure.hpp>
 #include "text.hpp"
 
 namespace sqlrewrite::detail {

@@ -321,7 +321,7 @@ Result<std::vector<TypedColumn>> managed_columns(const Model& model) {
     }
     return columns;
   };
-  return detail::guarded(work, model.file);
+  return guarded(Code::Load, work, model.file);
 }
 
 }  // namespace sqlrewrite

@@ -50,7 +50,9 @@ class HistoryLoad : public HistoryTable {
   /// The statement with the relations that it reads.
   Ref complete(Ref tree) const;
 
-  void guard(Ref offenders, std::string_view message) { script_->guard(complete(offenders), message); }
+  void guard(Ref offenders, std::string_view message, Code code = Code::Guard) {
+    script_->guard(complete(offenders), message, code);
+  }
   void count(Ref counts) { script_->add(Role::Count, standard(complete(counts))); }
 
  private:

@@ -7,9 +7,6 @@
 
 namespace sqlrewrite::detail {
 
-/// The refusal that a later execution time mends.
-constexpr std::string_view time_goes_back = "time goes back: the table has a version later than the execution time";
-
 /// `load.stored` is the table as it is after the migration. With `load.full_refresh`, removing its rows is
 /// `discarding`. The Count steps give `opened`, `closed`, `updated`, `unchanged` and `replaced`, and where they apply
 /// `deleted`, `stale` or `skipped`.

@@ -1,7 +1,7 @@
 // Applies `changes`: row by row, or by computing the whole next table. Both take every value from the same functions.
 #include <fmt/core.h>
 
-#include "failure.hpp"
+#include <sqlrewrite/failure.hpp>
 #include "history/load.hpp"
 
 namespace sqlrewrite::detail {

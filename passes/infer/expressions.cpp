@@ -2,6 +2,8 @@
 #include <sqlrewrite/build.hpp>
 #include <sqlrewrite/tree.hpp>
 
+#include <sqlrewrite/code.hpp>
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -122,7 +124,8 @@ Key Resolver::shape_key(Ref node) {
 }
 
 const Diagnostic* Resolver::explain(Span span, std::string message, std::string hint) {
-  return &causes_.emplace_front(Diagnostic{Severity::Warning, std::move(message), span, std::move(hint), file_});
+  return &causes_.emplace_front(
+      Diagnostic{Severity::Warning, std::move(message), span, std::move(hint), file_, Code::UnknownType});
 }
 
 void Resolver::note(Ref node, const Value& value) {

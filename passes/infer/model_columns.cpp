@@ -4,6 +4,8 @@
 #include <sqlrewrite/history.hpp>
 #include <sqlrewrite/tree.hpp>
 
+#include <sqlrewrite/code.hpp>
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -50,7 +52,7 @@ InferredColumns query_columns(const Model& model, const TableFinder& others) {
     column.type = {};
     column.unknown_because = std::make_shared<const Diagnostic>(
         Diagnostic{Severity::Warning, "the type of this column depends on the one that its table already has",
-                   column.item->span, "CAST it to the type that it should have", model.file});
+                   column.item->span, "CAST it to the type that it should have", model.file, Code::UnknownType});
   }
   second.errors = std::move(first.errors);
   return second;
@@ -101,7 +103,8 @@ InferredColumns declared_columns(const Model& model, InferredColumns selected) {
                                fmt::format("the query does not select the declared column '{}'", definition->name.text),
                                node->span,
                                {},
-                               model.file});
+                               model.file,
+                               Code::Name});
     }
     column.item = node;
     result.columns.push_back(std::move(column));
@@ -154,6 +157,24 @@ Key columns_key(const InferredColumns& columns) {
   Key key = columns.hidden_key;
   for (const InferredColumn& column : columns.columns) key = mix(mix(key, text_key(column.name.text)), column.type_key);
   return key;
+}
+
+Diagnostics name_errors(const Model& model, const InferredColumns& columns) {
+  Diagnostics errors;
+  std::unordered_set<std::string> seen;
+  for (const InferredColumn& column : columns.columns) {
+    // dbt leaves that to the engine.
+    if (column.name.text.empty() && !model.from_dbt) {
+      errors.push_back(about(model, Severity::Error, fmt::format("this column of {} has no name", model.label),
+                             "give it one with AS", column.item));
+    } else if (!column.name.text.empty() && !seen.insert(model.dialect->name_key(column.name)).second) {
+      errors.push_back(about(model, Severity::Error,
+                             fmt::format("{} has a duplicate column '{}'", model.label, column.name.text),
+                             "give one of them another name with AS", column.item));
+    }
+  }
+  for (Diagnostic& error : errors) error.code = Code::Name;
+  return errors;
 }
 
 void run_all(const ParallelFor& parallel, std::size_t count, const std::function<void(std::size_t)>& work,

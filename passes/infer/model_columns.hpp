@@ -48,4 +48,7 @@ class GraphColumns {
   mutable Key any_table_key_ = 0;
 };
 
+/// A table or view needs a name of its own for each column.
+Diagnostics name_errors(const Model& model, const InferredColumns& columns);
+
 }  // namespace sqlrewrite::detail

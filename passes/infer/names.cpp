@@ -2,6 +2,8 @@
 #include <sqlrewrite/build.hpp>
 #include <sqlrewrite/tree.hpp>
 
+#include <sqlrewrite/code.hpp>
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -317,7 +319,7 @@ void Resolver::report_missing(Span span, Path path, std::span<const Binding> sou
 void Resolver::report(Span span, std::string message, std::string hint) {
   const auto same = [&](const Diagnostic& error) { return error.message == message; };
   if (quiet_ > 0 || errors_.size() >= most_errors || std::ranges::any_of(errors_, same)) return;
-  errors_.push_back({Severity::Error, std::move(message), span, std::move(hint), file_});
+  errors_.push_back({Severity::Error, std::move(message), span, std::move(hint), file_, Code::Name});
 }
 
 }  // namespace sqlrewrite::detail

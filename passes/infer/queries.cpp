@@ -3,6 +3,8 @@
 #include <sqlrewrite/print.hpp>
 #include <sqlrewrite/tree.hpp>
 
+#include <sqlrewrite/code.hpp>
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -572,7 +574,9 @@ const Relation& Resolver::unresolved(Ref node, const Relation& input, std::strin
 
 const ColumnGap* Resolver::new_gap(Span span, std::string message, std::string hint, Key key, std::string table) {
   return &gaps_.emplace_front(
-      ColumnGap{{Severity::Warning, std::move(message), span, std::move(hint), file_}, std::move(table), key});
+      ColumnGap{{Severity::Warning, std::move(message), span, std::move(hint), file_, Code::UnknownColumns},
+                std::move(table),
+                key});
 }
 
 }  // namespace sqlrewrite::detail

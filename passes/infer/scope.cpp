@@ -6,7 +6,7 @@
 
 #include <fmt/core.h>
 
-#include "failure.hpp"
+#include <sqlrewrite/failure.hpp>
 #include "infer/annotations.hpp"
 #include "infer/table_names.hpp"
 #include "text.hpp"
@@ -94,9 +94,9 @@ ResolvedNames resolve_names(Ref statement, const Dialect& dialect, const Catalog
 Result<Ref> qualify_columns(Arena& arena, Ref query, const Dialect& dialect, const Catalog& catalog) {
   ResolvedNames names = resolve_names(query, dialect, catalog);
   if (!names.errors.empty()) return {std::nullopt, std::move(names.errors)};
-  return detail::guarded([&](Diagnostics&) {
+  return guarded(Code::Name, [&](Diagnostics&) {
     if (!is_query(query) || contains(query, is<Insert, Update, Delete, Merge>))
-      detail::fail(query != nullptr ? query->span : Span{}, "only the columns of a query can be qualified");
+      fail(query != nullptr ? query->span : Span{}, "only the columns of a query can be qualified");
     return detail::qualified(arena, query, names);
   });
 }

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <array>
 
-#include "failure.hpp"
+#include <sqlrewrite/failure.hpp>
 #include "load/table_load.hpp"
 #include "text.hpp"
 

@@ -246,8 +246,8 @@ void check_restatement(const Model& model, const Load& load) {
 }  // namespace detail
 
 Result<std::vector<Step>> load_model(Arena& arena, const Model& model, const Load& load) {
-  return detail::guarded([&](Diagnostics& warnings) { return detail::whole_load(arena, model, load, warnings); },
-                         model.file);
+  return guarded(
+      Code::Load, [&](Diagnostics& warnings) { return detail::whole_load(arena, model, load, warnings); }, model.file);
 }
 
 bool reads_itself(const Model& model) {

@@ -9,8 +9,8 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include <sqlrewrite/failure.hpp>
 #include "facts/loading.hpp"
-#include "failure.hpp"
 #include "load/model_trees.hpp"
 #include "model/tree_size.hpp"
 #include "text.hpp"
@@ -211,7 +211,8 @@ bool same_table(Path a, Path b, const Dialect& dialect) {
 }  // namespace detail
 
 Result<Model> retarget(const Model& model, const Dialect& target, const Catalog* catalog) {
-  return detail::guarded(
+  return guarded(
+      Code::Translation,
       [&](Diagnostics& warnings) {
         const auto derived = std::make_shared<detail::DerivedArena>();
         derived->bases = {model.arena};
@@ -230,7 +231,7 @@ Result<Model> retarget(const Model& model, const Dialect& target, const Catalog*
 }
 
 Result<Path> retarget(Arena& arena, Path table, const Dialect& from, const Dialect& target) {
-  return detail::guarded([&](Diagnostics& warnings) {
+  return guarded(Code::Translation, [&](Diagnostics& warnings) {
     const Builder build(arena);
     const Ref name = build.table(table);
     return as<Table>(
@@ -241,7 +242,8 @@ Result<Path> retarget(Arena& arena, Path table, const Dialect& from, const Diale
 }
 
 Result<Model> embed(const Model& model, const Model& part) {
-  return detail::guarded(
+  return guarded(
+      Code::Translation,
       [&](Diagnostics&) {
         if (model.query == nullptr) return model;
         detail::check_capture(model, part);
@@ -263,10 +265,10 @@ Result<Model> embed(const Model& model, const Model& part) {
           constexpr std::size_t most_nodes = 1'000'000;
           const Ref result = map_children(arena, trees, inlined);
           if (detail::printed_nodes(result, most_nodes) < most_nodes) return result;
-          detail::fail(model.query->span,
-                       fmt::format("with {} pasted into it, {} exceeds the limit of {} nodes", part.label, model.label,
-                                   most_nodes),
-                       "make one of the EMBEDDED models a VIEW");
+          fail(model.query->span,
+               fmt::format("with {} pasted into it, {} exceeds the limit of {} nodes", part.label, model.label,
+                           most_nodes),
+               "make one of the EMBEDDED models a VIEW");
         });
         whole.arena = {derived, &arena};
         whole.uses_clock = model.uses_clock || part.uses_clock;

@@ -8,7 +8,6 @@
 #include <algorithm>
 #include <array>
 
-#include "model/selector_argument.hpp"
 #include "schema/columns.hpp"
 #include "text.hpp"
 

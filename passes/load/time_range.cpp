@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "failure.hpp"
+#include <sqlrewrite/failure.hpp>
 #include "load/model_load.hpp"
 #include "load/table_load.hpp"
 #include "text.hpp"

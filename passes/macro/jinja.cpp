@@ -242,7 +242,7 @@ class JinjaRenderer {
     for (const std::string& text : scope_.libraries.subspan(libraries_.size())) {
       libraries_.emplace_back();
       // One that cannot be read defines nothing; only the models that call it are opaque.
-      const auto parsed = guarded([&](Diagnostics&) { return parse_jinja(text, 0); });
+      const auto parsed = guarded(Code::Macro, [&](Diagnostics&) { return parse_jinja(text, 0); });
       if (parsed) libraries_.back() = *parsed;
       for (const JinjaNode& node : libraries_.back().parts) {
         if (node.kind == Kind::Macro) macros_.try_emplace(node.word, &node, true);

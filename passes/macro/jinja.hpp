@@ -7,9 +7,6 @@
 
 namespace sqlrewrite::detail {
 
-/// The hint of a model that is opaque because its rendered text does not parse. SQLMesh loads such a project too.
-constexpr std::string_view rendered_text_hint = "this is the model's text with its Jinja rendered";
-
 /// What a template can see. A function gives nothing for a name that it does not know.
 struct JinjaScope {
   std::function<std::optional<Variable>(std::string_view name, Span span)> variable;

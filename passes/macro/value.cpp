@@ -25,7 +25,7 @@ std::optional<double> real_of(const Variable& value) {
 }
 
 Variable real_value(double value, Span span) {
-  if (!std::isfinite(value)) detail::fail(span, "this macro arithmetic overflows or divides by zero");
+  if (!std::isfinite(value)) fail(span, "this macro arithmetic overflows or divides by zero");
   std::string text = fmt::format("{}", value);
   if (text.find_first_of(".e") == std::string::npos) text += ".0";
   return {Kind::Number, std::move(text)};
@@ -77,7 +77,7 @@ std::optional<Variable> integer_arithmetic(std::int64_t a, BinaryOp op, std::int
     }
     default: return {};
   }
-  if (failed) detail::fail(span, "this macro arithmetic overflows or divides by zero");
+  if (failed) fail(span, "this macro arithmetic overflows or divides by zero");
   return detail::integer_value(result);
 }
 
@@ -126,7 +126,7 @@ Variable Variable::scalar(std::string text) {
 namespace detail {
 
 void unresolved(Span span, std::string message, std::string hint) {
-  throw Unresolved({Severity::Error, std::move(message), span, std::move(hint)});
+  throw Unresolved({Severity::Error, std::move(message), span, std::move(hint), nullptr, Code::Macro});
 }
 
 void Budget::spend(std::size_t units, Span span) {

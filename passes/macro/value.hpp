@@ -3,7 +3,7 @@
 
 #include <sqlrewrite/read_model.hpp>
 
-#include "failure.hpp"
+#include <sqlrewrite/failure.hpp>
 
 namespace sqlrewrite::detail {
 

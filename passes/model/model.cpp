@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "failure.hpp"
+#include <sqlrewrite/failure.hpp>
 #include "model/wording.hpp"
 
 namespace sqlrewrite {
@@ -51,7 +51,7 @@ std::optional<Policy> find_policy(std::string_view name) {
 }
 
 Result<const Dialect*> read_dialect(std::string_view setting) {
-  return detail::guarded([&](Diagnostics&) {
+  return guarded(Code::Model, [&](Diagnostics&) {
     setting.remove_prefix(std::min(setting.find_first_not_of("'\"` "), setting.size()));
     std::string_view name = setting.substr(0, setting.find_first_of(",'\"` "));
     for (const auto& [relative, ours] : related_dialects) {
@@ -61,7 +61,7 @@ Result<const Dialect*> read_dialect(std::string_view setting) {
 
     std::vector<std::string_view> names;
     for (const Dialect& dialect : dialects()) names.push_back(dialect.name);
-    detail::fail({}, fmt::format("unknown dialect '{}'", name), detail::suggestion_or_list(name, names));
+    fail({}, fmt::format("unknown dialect '{}'", name), detail::suggestion_or_list(name, names));
   });
 }
 
@@ -74,6 +74,12 @@ std::string model_id(Path name, const Dialect& dialect) {
     id += key.find('.') == std::string::npos ? key : '"' + key + '"';
   }
   return id;
+}
+
+Diagnostic about(const Model& model, Severity severity, std::string message, std::string hint, Ref node) {
+  const Ref place = node != nullptr && !node->span.empty() ? node : model.header;
+  return {severity,        std::move(message), place != nullptr ? place->span : Span{},
+          std::move(hint), model.file,         Code::Model};
 }
 
 }  // namespace sqlrewrite

@@ -179,7 +179,10 @@ class ModelReader {
 
     model_.file = {rendered, &rendered->file};
     Result<Script> script = parse(text, *model_.dialect, arena_, {MacroMode::On});
-    if (!script) unresolved(script.diagnostics[0].span, script.diagnostics[0].message, std::string(rendered_text_hint));
+    if (!script) {
+      throw Unresolved({Severity::Error, script.diagnostics[0].message, script.diagnostics[0].span,
+                        "this is the model's text with its Jinja rendered", nullptr, Code::RenderedSyntax});
+    }
     std::erase_if(script->statements, [](Ref statement) { return is_block(statement, "MODEL"); });
     if (text.find('@') != std::string::npos) expander();
     return std::move(script->statements);
@@ -302,7 +305,8 @@ Result<std::vector<Model>> read_models(std::shared_ptr<const SourceFile> file, c
                                        std::shared_ptr<Arena> arena) {
   if (arena == nullptr) arena = std::make_shared<Arena>();
   Diagnostics syntax_errors;
-  auto result = detail::guarded(
+  auto result = guarded(
+      Code::Model,
       [&](Diagnostics&) {
         Model base{.file = file, .arena = arena, .dialect = &detail::dialect_of(file->text, context)};
         Result<Script> script = parse(file->text, *base.dialect, *arena);
@@ -332,7 +336,7 @@ Result<std::vector<Model>> read_models(std::shared_ptr<const SourceFile> file, c
       },
       file);
   if (syntax_errors.empty()) return result;
-  detail::attribute(syntax_errors, file);
+  attribute(syntax_errors, file);
   return {std::nullopt, std::move(syntax_errors)};
 }
 
@@ -349,28 +353,28 @@ Result<Model> with_range(const Model& model, const LoadRange& range, const Catal
     // This also keeps alive the trees that the new ones share.
     result.origin = model.origin;
     detail::ModelReader(result, *arena, context).read(model.origin->statements, model.origin->blueprint);
-    if (result.opaque) throw detail::Failure(*result.opaque);
+    if (result.opaque) throw Failure(*result.opaque);
     if (!model.seed) return result;
     // A seed's rows and columns come from its file, which is not read here.
     result.query = model.query;
     result.declared_columns = model.declared_columns;
     return result;
   };
-  return detail::guarded(expand_again, model.file);
+  return guarded(Code::Model, expand_again, model.file);
 }
 
 Model broken_model(std::shared_ptr<const SourceFile> file, const ModelContext& context, Diagnostic error) {
   const auto arena = std::make_shared<Arena>();
-  const auto dialect = detail::guarded([&](Diagnostics&) { return &detail::dialect_of(file->text, context); });
+  const auto dialect = guarded(Code::Model, [&](Diagnostics&) { return &detail::dialect_of(file->text, context); });
   Model model{.file = file, .arena = arena, .dialect = dialect ? *dialect : &detail::dialect_of("", context)};
   model.opaque = std::move(error);
   model.broken = true;
 
-  const auto name = detail::guarded([&](Diagnostics& ignored) {
+  const auto name = guarded(Code::Model, [&](Diagnostics& ignored) {
     const std::string_view written = detail::apparent_name(file->text);
     const auto parsed = parse(Fragment::Expression, written, *model.dialect, *arena, {MacroMode::On});
     detail::Expander expander(*arena, context, model);
-    return detail::path_of(expander.table(expander.expand(detail::unwrap(parsed, ignored))));
+    return detail::path_of(expander.table(expander.expand(unwrap(parsed, ignored))));
   });
   detail::set_name(model, name ? *name : detail::name_from_path(*arena, file->path));
   return model;

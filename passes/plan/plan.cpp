@@ -5,7 +5,7 @@
 #include <set>
 #include <unordered_set>
 
-#include "failure.hpp"
+#include <sqlrewrite/failure.hpp>
 #include "plan/chains.hpp"
 #include "plan/verdict.hpp"
 
@@ -71,8 +71,13 @@ PlannedModel with_unread_changes(std::optional<PlannedModel> judged, const Versi
                    .policy = policy_of(model, overrides, &old),
                    .overrides = overrides});
   for (const std::size_t change : versions.unread(index)) {
-    planned.unknowns.push_back({Severity::Warning, options.unread_changes[change].file +
-                                                       " changed, and its effect on this model cannot be read"});
+    planned.unknowns.push_back(
+        {Severity::Warning,
+         options.unread_changes[change].file + " changed, and its effect on this model cannot be read",
+         {},
+         {},
+         nullptr,
+         Code::Unchecked});
   }
   if (planned.verdict != Verdict::Safe) return planned;
   planned.verdict = Verdict::Unknown;
@@ -172,7 +177,7 @@ std::string_view to_string(Verdict verdict) {
 }
 
 Result<Plan> plan(const ProjectVersion& before, const ProjectVersion& after, const PlanOptions& options) {
-  return detail::guarded([&](Diagnostics& /*warnings*/) {
+  return guarded(Code::Input, [&](Diagnostics& /*warnings*/) {
     const Catalog none;
     std::array<std::optional<ModelGraph>, 2> graphs;
     const auto link = [&](std::size_t side) { graphs.at(side).emplace(side == 0 ? before.models : after.models); };

@@ -3,6 +3,8 @@
 #include <sqlrewrite/print.hpp>
 #include <sqlrewrite/table_ruling.hpp>
 
+#include <sqlrewrite/code.hpp>
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -44,18 +46,7 @@ void check_options(const Model& model, const InferredColumns& columns, Diagnosti
 Diagnostics errors_of(const Model& model, const InferredColumns& columns) {
   Diagnostics errors = columns.errors;
   check_options(model, columns, errors);
-  if (makes_no_object(model)) return errors;
-  std::unordered_set<std::string> names;
-  for (const InferredColumn& column : columns.columns) {
-    const Span span = column.item != nullptr ? column.item->span : Span{};
-    if (Name(column.name).empty()) {
-      if (model.from_dbt) continue;
-      errors.push_back({Severity::Error, "a stored column needs a name", span, "give it one with AS", model.file});
-    } else if (!names.insert(model.dialect->name_key(column.name)).second) {
-      errors.push_back({Severity::Error, fmt::format("two columns are named '{}'", column.name.text), span,
-                        "rename one, or leave it out", model.file});
-    }
-  }
+  if (!makes_no_object(model)) std::ranges::move(name_errors(model, columns), std::back_inserter(errors));
   return errors;
 }
 
@@ -170,8 +161,12 @@ class ModelJudge {
     may_be_stored_ = result_.stored || kind_is_unknown(old()) || (had_table && kind_is_unknown(model_));
     if (!result_.stored || model_.broken || old().broken) return;
     if (model_.kind == ModelKind::Custom || kind_is_unknown(model_)) {
-      add_unknown(
-          {Severity::Warning, "what its new kind does with the rows of its table is not known", {}, {}, model_.file});
+      add_unknown({Severity::Warning,
+                   "what its new kind does with the rows of its table is not known",
+                   {},
+                   {},
+                   model_.file,
+                   Code::Unchecked});
     } else {
       add_losses(meaning_changes(old(), model_));
     }
@@ -269,7 +264,8 @@ class ModelJudge {
                  fmt::format("the type of '{}' on {} is not known", label, dialect().name),
                  {},
                  "CAST it to the type that it should have",
-                 model_.file});
+                 model_.file,
+                 Code::UnknownType});
   }
 
   static void suggest_renames(std::vector<ColumnChange>& changes, const ColumnsByName& was, const ColumnsByName& now) {

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-#include "failure.hpp"
+#include <sqlrewrite/failure.hpp>
 #include "schema/migration_writer.hpp"
 
 namespace sqlrewrite::detail {

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "failure.hpp"
+#include <sqlrewrite/failure.hpp>
 #include "schema/migration_writer.hpp"
 #include "schema/user_types.hpp"
 

@@ -1,3 +1,4 @@
+#include <sqlrewrite/code.hpp>
 #include <sqlrewrite/effect.hpp>
 
 namespace sqlrewrite {
@@ -14,6 +15,25 @@ Treatment under(Policy policy, Treatment if_ignored) {
 }
 
 }  // namespace
+
+Code code_of(Effect effect) {
+  switch (effect) {
+    case Effect::None:
+    case Effect::ReplacesRows: return Code::Load;
+    case Effect::KeepsValues: return Code::Migration;
+    case Effect::AddsColumn: return Code::AddsColumn;
+    case Effect::LosesValues: return Code::LosesValues;
+    case Effect::EmptiesUnit: return Code::EmptiesUnit;
+    case Effect::DiscardsTable: return Code::DiscardsTable;
+    case Effect::ChangesMeaning: return Code::ChangesMeaning;
+    case Effect::ReplacesForeignObject: return Code::ReplacesForeignObject;
+    case Effect::LosesAttachment: return Code::LosesAttachment;
+    case Effect::ReachesOtherTable: return Code::ReachesOtherTable;
+    case Effect::AltersValue: return Code::AltersValue;
+    case Effect::Unstated: break;
+  }
+  return Code::Unstated;
+}
 
 ChangePolicy policy_of(const Model& model, const PolicyOverrides& overrides, const Model* old) {
   const Model& ruler = !model.is_incremental() && old != nullptr ? *old : model;

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-#include "failure.hpp"
+#include <sqlrewrite/failure.hpp>
 #include "schema/migration_writer.hpp"
 #include "schema/user_types.hpp"
 #include "text.hpp"
@@ -498,21 +498,9 @@ void MigrationWriter::warn(std::string message) const {
 
 Result<Migration> migrate(Arena& arena, const TableSchema& before, std::span<const ColumnChange> changes,
                           const Dialect& dialect) {
-  return detail::guarded(
-      [&](Diagnostics& warnings) { return detail::MigrationWriter(arena, before, dialect, warnings).write(changes); });
-}
-
-std::vector<Ref> script_of(Arena& arena, const Migration& migration, const Dialect& dialect) {
-  if (!migration.transactional || migration.statements.empty()) return migration.statements;
-  std::vector<Ref> script;
-  const std::string_view abort_on_error = dialect.loading().abort_on_error;
-  if (!abort_on_error.empty()) script.push_back(Builder(arena).clause(abort_on_error));
-  script.push_back(arena.make(Transaction{TransactionStep::Begin}));
-  const std::string_view guard = dialect.loading().if_in_transaction;
-  for (const Ref statement : migration.statements)
-    script.push_back(guard.empty() ? statement : Builder(arena).clause(guard, {statement}));
-  script.push_back(arena.make(Transaction{TransactionStep::Commit}));
-  return script;
+  return guarded(Code::Migration, [&](Diagnostics& warnings) {
+    return detail::MigrationWriter(arena, before, dialect, warnings).write(changes);
+  });
 }
 
 }  // namespace sqlrewrite

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "failure.hpp"
+#include <sqlrewrite/failure.hpp>
 #include "schema/migration_writer.hpp"
 
 namespace sqlrewrite::detail {

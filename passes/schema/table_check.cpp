@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "failure.hpp"
-#include "model/selector_argument.hpp"
+#include <sqlrewrite/failure.hpp>
+#include <sqlrewrite/graph.hpp>
 #include "schema/columns.hpp"
 #include "schema/conversion.hpp"
 #include "text.hpp"
@@ -48,7 +48,7 @@ class TableChecker {
     TableRuling ruling =
         rule_on_columns(model_, table_, std::move(schema), dialect_, {options.old, policy_, options.in_place_only});
     for (const Consequence& obstacle : ruling.obstacles)
-      refuse(fmt::format("{}: {}", model_.label, obstacle.text), obstacle.hint);
+      refuse(obstacle.effect, fmt::format("{}: {}", model_.label, obstacle.text), obstacle.hint);
     if (result_.refused) return std::move(result_);
     for (const ColumnChange& change : ruling.diff.changes) {
       if (change.action == ChangeAction::Rename)
@@ -84,7 +84,8 @@ class TableChecker {
       if (lines.empty()) continue;
       const bool can_reload = !model_.is_history() && !model_.disable_restatement;
       const std::string_view kind = destructive ? "destructive" : "additive";
-      refuse(fmt::format("{} needs {} {} change, and on_{}_change is error:{}", model_.label, destructive ? "a" : "an",
+      refuse(destructive ? Effect::LosesValues : Effect::AddsColumn,
+             fmt::format("{} needs {} {} change, and on_{}_change is error:{}", model_.label, destructive ? "a" : "an",
                          kind, kind, lines),
              fmt::format("to go on, pass --allow-{0}-model {1}; or set on_{0}_change to warn, allow or ignore{2}", kind,
                          selector_argument(model_.label),
@@ -95,7 +96,8 @@ class TableChecker {
   void refuse_blocked() {
     for (const ColumnChange& change : result_.ruling.applied) {
       for (const std::string& obstacle : change.blocked_by) {
-        refuse(fmt::format("{}: {} refuses to {} {} while {} uses it", model_.label, dialect_.name,
+        refuse(Effect::LosesAttachment,
+               fmt::format("{}: {} refuses to {} {} while {} uses it", model_.label, dialect_.name,
                            to_string(change.action), change.label(), obstacle),
                "remove it, run again, and then create it anew");
       }
@@ -196,7 +198,8 @@ class TableChecker {
     if (judge_all_values(given, kept, dialect_).fate > ValueFate::Lossless) {
       const std::string rows = sample(converter, batch, value, converter.loses(value, given, kept));
       if (!rows.empty()) {
-        refuse(fmt::format("{}: {} keeps its type {}, which does not hold the value in {} of the batch{}", model_.label,
+        refuse(Effect::AltersValue,
+               fmt::format("{}: {} keeps its type {}, which does not hold the value in {} of the batch{}", model_.label,
                            column.name.text, type_text(kept, dialect_), rows, examples_),
                fmt::format("mend the values, or let the column become {}", type_text(column.type, dialect_)));
       }
@@ -223,9 +226,9 @@ class TableChecker {
     result_.findings.push_back({severity, fmt::format("{}: {}", model_.label, message)});
   }
 
-  void refuse(std::string message, std::string hint) {
+  void refuse(Effect effect, std::string message, std::string hint) {
     result_.refused = true;
-    result_.findings.push_back({Severity::Error, std::move(message), {}, std::move(hint)});
+    result_.findings.push_back({Severity::Error, std::move(message), {}, std::move(hint), nullptr, code_of(effect)});
   }
 
   Quoter sql_;
@@ -246,7 +249,7 @@ class TableChecker {
 Result<TableCheck> check_table(Arena& arena, const Model& model, const TableSchema& table,
                                std::span<const TypedColumn> columns, const QueryRunner& run,
                                const CheckOptions& options) {
-  return detail::guarded([&](Diagnostics& warnings) {
+  return guarded(Code::Migration, [&](Diagnostics& warnings) {
     return detail::TableChecker(arena, model, table, run, warnings).check(columns, options);
   });
 }

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <array>
 
+#include <sqlrewrite/failure.hpp>
 #include "facts/loading.hpp"
-#include "failure.hpp"
 #include "schema/user_types.hpp"
 
 namespace sqlrewrite {
@@ -216,9 +216,28 @@ TypeChange judge_type_change(const DataType& from, const DataType& to, const Dia
 }
 
 Result<DataType> read_type(std::string_view text, const Dialect& dialect) {
-  return detail::guarded([&](Diagnostics& warnings) {
+  return guarded(Code::Type, [&](Diagnostics& warnings) {
     Arena arena;
-    return resolve_type(detail::unwrap(parse(Fragment::Type, text, dialect, arena), warnings), dialect);
+    return resolve_type(unwrap(parse(Fragment::Type, text, dialect, arena), warnings), dialect);
+  });
+}
+
+Result<DataType> read_column_type(std::string_view text, const Dialect& source, const Dialect& target) {
+  return guarded(Code::Type, [&](Diagnostics& warnings) {
+    const DataType type = unwrap(read_type(text, source), warnings);
+    if (std::string hint; !is_built_in(type, source, &hint))
+      warnings.push_back(
+          {Severity::Warning, fmt::format("{} is not a built-in type of {}", text, source.name), {}, hint});
+    const detail::TypeFacts* facts = detail::facts_of(type, source);
+    if (facts != nullptr && facts->max_size != detail::unlimited && type.size > std::max(facts->max_size, facts->size))
+      warnings.push_back({Severity::Warning, fmt::format("{} does not take {}: the size is at most {}", source.name,
+                                                         text, facts->max_size)});
+    DataType converted = unwrap(convert_type(type, source, target), warnings);
+    if (const auto* kept = detail::facts_of(converted, target);
+        kept != nullptr && kept->has(detail::type_trait::QueryOnly))
+      warnings.push_back(
+          {Severity::Warning, fmt::format("{} cannot store {}, so a migration refuses it", target.name, kept->name())});
+    return converted;
   });
 }
 

@@ -48,7 +48,10 @@ Ref TableScript::raise_unless_empty(Ref offenders, std::string_view message) {
   return insert(passed_, {}, statement);
 }
 
-void TableScript::guard(Ref offenders, std::string_view message) { guard(Effect::Unstated, offenders, message); }
+void TableScript::guard(Ref offenders, std::string_view message, Code code) {
+  guard(Effect::Unstated, offenders, message);
+  steps_.back().code = code;
+}
 
 void TableScript::guard(Effect effect, Ref offenders, std::string_view message) {
   const Treatment treatment = judge(effect, policy_);
@@ -63,7 +66,7 @@ void TableScript::guard(Effect effect, Ref offenders, std::string_view message) 
   }
   message = sql_.arena().text(fmt::format("load of {} refused: {}", name, message));
   append({Role::Guard, raise_unless_empty(offenders, message), offenders, message,
-          effect == Effect::Unstated ? Effect::None : effect});
+          effect == Effect::Unstated ? Effect::None : effect, code_of(effect)});
 }
 
 Ref TableScript::guards_passed() const {

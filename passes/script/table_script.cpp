@@ -7,10 +7,12 @@
 
 #include <algorithm>
 
-#include "model/selector_argument.hpp"
+#include <sqlrewrite/graph.hpp>
+#include "schema/columns.hpp"
 #include "text.hpp"
 
-namespace sqlrewrite::detail {
+namespace sqlrewrite {
+namespace detail {
 
 std::string way_past(Effect effect, std::string_view label) {
   const bool follows_policy = judge(effect, {.destructive = Policy::Allow}) != Treatment::Refused;
@@ -49,11 +51,18 @@ void TableScript::rule(std::span<const Consequence> consequences) {
                    {},
                    first.effect == Effect::Unstated
                        ? first.hint
-                       : first.hint + (first.hint.empty() ? "" : "; or, ") + way_past(first.effect, label_)});
+                       : first.hint + (first.hint.empty() ? "" : "; or, ") + way_past(first.effect, label_),
+                   nullptr,
+                   code_of(first.effect)});
   }
   for (const Consequence& one : consequences) {
     const bool warns = judge(one.effect, policy_) == Treatment::Warned;
-    warnings_->push_back({warns ? Severity::Warning : Severity::Note, fmt::format("{}: {}", label_, one.text)});
+    warnings_->push_back({warns ? Severity::Warning : Severity::Note,
+                          fmt::format("{}: {}", label_, one.text),
+                          {},
+                          {},
+                          nullptr,
+                          code_of(one.effect)});
   }
 }
 
@@ -85,7 +94,8 @@ TableScript::Harm TableScript::harm_of(Ref statement) const {
 void TableScript::require(Effect effect) const {
   const Treatment treatment = judge(effect, policy_);
   if (treatment == Treatment::Applied || treatment == Treatment::Warned) return;
-  throw Refusal({Severity::Error, fmt::format("{}: a statement would destroy stored data with no ruling", label_)});
+  throw Refusal({.message = fmt::format("{}: a statement would destroy stored data with no ruling", label_),
+                 .code = Code::Unstated});
 }
 
 void TableScript::add(Role role, Ref statement, Effect effect) {
@@ -216,4 +226,18 @@ void TableScript::close() {
   commit();
 }
 
-}  // namespace sqlrewrite::detail
+}  // namespace detail
+
+Result<std::vector<Ref>> script_of(Arena& arena, const TableName& table, const Migration& migration,
+                                   std::span<const ColumnChange> changes, const Dialect& dialect,
+                                   const ChangePolicy& policy) {
+  return guarded(Code::Migration, [&](Diagnostics& warnings) {
+    const Quoter sql(arena, dialect);
+    detail::TableScript script(sql, as<Table>(sql.table(std::vector<Name>(table.begin(), table.end())))->path,
+                               detail::table_label(table), warnings);
+    script.meet({.kind = Stored::Table}, policy);
+    return script.of_migration(migration, changes);
+  });
+}
+
+}  // namespace sqlrewrite

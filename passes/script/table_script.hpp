@@ -9,16 +9,11 @@
 
 #include <functional>
 
-#include "failure.hpp"
+#include <sqlrewrite/failure.hpp>
 #include "script/engine_sql.hpp"
 #include "script/names.hpp"
 
 namespace sqlrewrite::detail {
-
-/// The judge has refused: the input is sound, and the load must not happen.
-struct Refusal : Failure {
-  using Failure::Failure;
-};
 
 /// How to go on after a refusal of this effect on the model called `label`.
 std::string way_past(Effect effect, std::string_view label);
@@ -109,7 +104,7 @@ class TableScript {
   // Checks that only the engine can make: guards.cpp.
 
   /// Refuses the load if the query has a row. The message gets the table's name; it should hold no comma.
-  void guard(Ref offenders, std::string_view message);
+  void guard(Ref offenders, std::string_view message, Code code = Code::Guard);
   /// The same for rows that show an effect, if the judge refuses that.
   void guard(Effect effect, Ref offenders, std::string_view message);
   /// A condition that a write must have where the engine goes on after an error: that no step before it failed. Else

@@ -3,7 +3,7 @@
 #include <sqlrewrite/print.hpp>
 #include <sqlrewrite/type_system.hpp>
 
-#include "failure.hpp"
+#include <sqlrewrite/failure.hpp>
 #include "translate/mapper.hpp"
 
 namespace sqlrewrite::detail::translation {

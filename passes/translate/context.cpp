@@ -6,7 +6,7 @@
 #include <charconv>
 #include <utility>
 
-#include "failure.hpp"
+#include <sqlrewrite/failure.hpp>
 #include "text.hpp"
 
 namespace sqlrewrite::detail::translation {

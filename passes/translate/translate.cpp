@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "failure.hpp"
+#include <sqlrewrite/failure.hpp>
 #include "model/tree_size.hpp"
 #include "translate/mapper.hpp"
 #include "translate/steps.hpp"
@@ -104,7 +104,7 @@ const Catalog& or_empty(const Catalog* catalog) {
 
 Result<Ref> Translator::translate(Arena& arena, Ref tree, const Dialect& from, const Dialect& to,
                                   const Catalog* catalog) {
-  return guarded([&](Diagnostics& warnings) {
+  return guarded(Code::Translation, [&](Diagnostics& warnings) {
     if (tree == nullptr || &from == &to) return tree;
     Context context(arena, tree, from, to, or_empty(catalog), warnings);
     const GrowthCheck bounded(tree);
@@ -139,7 +139,7 @@ Result<Ref> translate(Arena& arena, Ref tree, const Dialect& from, const Dialect
 }
 
 Result<Ref> lower(Arena& arena, Ref tree, const Dialect& to, const Catalog* catalog) {
-  return detail::guarded([&](Diagnostics& warnings) {
+  return guarded(Code::Translation, [&](Diagnostics& warnings) {
     if (tree == nullptr) return tree;
     detail::translation::Context context(arena, tree, to, to, detail::translation::or_empty(catalog), warnings);
     return detail::translation::lower_tree(context, tree);

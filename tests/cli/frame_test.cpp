@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "cli/command_line.hpp"
-#include "cli/json_writer.hpp"
+#include "cli/json.hpp"
 #include "cli/parallel.hpp"
 #include "cli/program.hpp"
 #include "io/descriptor.hpp"
@@ -170,20 +170,8 @@ TEST_CASE("parallel work finishes in order, and the first failure wins") {
   }
 }
 
-TEST_CASE("JSON is indented, and any bytes stay one string") {
-  tool::JsonWriter json;
-  json.begin_object().key("a\"").string("\\\n\x01é\xFF").key("none").begin_array().end_array();
-  json.key("list").begin_array().number(-1).boolean(true).string_or_null({}).end_array().end_object();
-  CHECK(json.text() == R"({
-  "a\"": "\\\n\u0001é\ufffd",
-  "none": [],
-  "list": [
-    -1,
-    true,
-    null
-  ]
-}
-)");
+TEST_CASE("any bytes stay one string in JSON") {
+  CHECK(tool::json_text("\\\n\x01é\xFF") == "\"\\\\\\n\\u0001é\uFFFD\"\n");
 }
 
 }  // namespace

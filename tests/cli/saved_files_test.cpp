@@ -1,7 +1,7 @@
 // Files as people and their programs save them: the clean file's result, or a message that names the cause.
 #include <doctest/doctest.h>
 
-#include "io/file.hpp"
+#include <sqlrewrite/project/files.hpp>
 #include "support/cli.hpp"
 #include "support/files.hpp"
 
@@ -29,9 +29,8 @@ TEST_CASE("a schema file reads the same in each encoding and with each line end"
     for (const std::string_view line_end : {"\n", "\r\n", "\r"}) {
       std::string text;
       for (const char c : file.second) text += c == '\n' ? line_end : std::string_view(&c, 1);
-      using enum tool::Encoding;
-      for (const tool::Encoding encoding : {Utf8, Utf8WithMark, Utf16LittleEndian, Utf16BigEndian}) {
-        const std::string path = folder.write(file.first, tool::encode(text, encoding));
+      for (const std::string_view mark : {"", "\xEF\xBB\xBF", "\xFF\xFE", "\xFE\xFF"}) {
+        const std::string path = folder.write(file.first, project::encode(text, mark));
         CHECK_MESSAGE(run_cli({"columns", "--schema", path}, "FROM t").out == "stdin\n  größe  INTEGER\n", text);
       }
     }

@@ -1,17 +1,15 @@
 #include <sqlrewrite/print.hpp>
 
-#include <random>
-
-#include "dbt/json.hpp"
-#include "dbt/manifest.hpp"
 #include "dbt/project.hpp"
+#include "project/dbt/manifest.hpp"
 
 namespace sqlrewrite::test {
 namespace {
 
 Model read_one(const Json& node, const std::string& adapter = "postgres") {
   const TempFolder folder;
-  const auto project = tool::read_dbt_manifest(folder.write("manifest.json", dbt_manifest(adapter, {node}).dump()));
+  const auto project = project::read_dbt_manifest(project::DiskFiles(),
+                                                  folder.write("manifest.json", dbt_manifest(adapter, {node}).dump()));
   REQUIRE(project);
   return project->models.at(0);
 }
@@ -28,55 +26,27 @@ std::string sql_of(const Model& model, Refs nodes) {
 
 std::string error_of(const std::string& text) {
   const TempFolder folder;
-  const auto project = tool::read_dbt_manifest(folder.write("manifest.json", text));
+  const auto project = project::read_dbt_manifest(project::DiskFiles(), folder.write("manifest.json", text));
   REQUIRE_FALSE(project);
   return describe(project.diagnostics.back());
 }
 
-bool is_json(std::string_view text) {
-  try {
-    tool::dbt::JsonReader reader(text);
-    reader.skip();
-    reader.finish();
-    return true;
-  } catch (const tool::dbt::JsonError&) {
-    return false;
-  }
-}
-
 }  // namespace
 
-TEST_CASE("JSON strings are decoded, wherever an escape falls in a block") {
-  for (std::size_t padding = 0; padding < 40; ++padding) {
-    const std::string value = std::string(padding, 'x') + "\"\\\n\t\x01é€😀/" + std::string(padding, 'y');
-    for (const bool ascii : {true, false}) {
-      const std::string text = Json{{"skipped", {1, {{"v", 2}}}}, {"v", value}}.dump(1, ' ', ascii);
-      CHECK(tool::dbt::JsonReader(text).read()["v"].text() == value);
-    }
-  }
-}
-
-TEST_CASE("the JSON reader accepts what another parser does, over damaged texts") {
-  const std::string whole =
-      R"({"a": [1, -2.5e+3, true, false, null, {}, []], "b\n": {"c": "a long text with an \u00e9 and a \" in it"}})";
-  const std::string signs = "{}[],:\"\\ eu-.7\n";
-  std::mt19937 random(1);
-  for (int round = 0; round < 20000; ++round) {
-    std::string text = whole;
-    const std::size_t place = random() % text.size();
-    if (round % 3 == 0) text.resize(place);
-    if (round % 3 == 1) text.erase(place, 1);
-    if (round % 3 == 2) text[place] = signs[random() % signs.size()];
-    REQUIRE_MESSAGE(is_json(text) == Json::accept(text), text);
-  }
-  CHECK_FALSE(is_json(std::string(100000, '[')));
+TEST_CASE("a manifest may hold what Python writes and JSON lacks") {
+  const TempFolder folder;
+  const std::string whole = dbt_manifest("postgres", {dbt_node("m", "select 'é€😀' as id", "{}")}).dump(-1, ' ', true);
+  const auto read = project::read_dbt_manifest(
+      project::DiskFiles(), folder.write("manifest.json", R"({"odd": [NaN, -Infinity], )" + whole.substr(1)));
+  REQUIRE(read);
+  CHECK(print(read->models.at(0).query, *read->dialect) == "SELECT 'é€😀' AS id");
+  CHECK(mentions(error_of(std::string(100000, '[')), "this is not JSON"));
 }
 
 TEST_CASE("a cut or foreign file is named for what it is") {
   const std::string whole = dbt_manifest("postgres", {dbt_node("m", "select 1", "{}")}).dump();
-  CHECK(mentions(error_of(whole.substr(0, whole.size() - 30)),
-                 "manifest.json:1:1: error: not a whole dbt manifest: the file is cut short"));
-  CHECK(mentions(error_of("{\n  nodes: 1}"), "the JSON needs a key at line 2, column 3"));
+  CHECK(mentions(error_of(whole.substr(0, whole.size() - 30)), "the file is cut short"));
+  CHECK(mentions(error_of("{\n  nodes: 1}"), "manifest.json:2:3: error: this is not JSON"));
   CHECK(mentions(error_of("[1, 2]"), "not a dbt manifest"));
   CHECK(mentions(error_of(R"({"name": "a-package"})"), "no metadata.dbt_schema_version"));
   const auto with_schema = [](const std::string& end) {
@@ -165,7 +135,7 @@ TEST_CASE("a catalog gives columns in their order, and no type that it does not 
         "catalog.json", R"({"metadata": {"dbt_schema_version": "https://schemas.getdbt.com/dbt/catalog/v1.json"},
         "nodes": {}, "sources": {"source.a.b.t": {"metadata": {"schema": "s", "name": "t"}, "columns": )" +
                             json + "}}}");
-    return tool::read_dbt_catalog(path, *find_dialect(dialect))->at(0).columns;
+    return project::read_dbt_catalog(project::DiskFiles().source(path), *find_dialect(dialect))->at(0).columns;
   };
   const auto nested = columns(
       "bigquery",
@@ -187,7 +157,7 @@ TEST_CASE("every real manifest loads, with all of its compiled SQL") {
   for (const std::string& path : list_files(*folder, ".json")) {
     if (path.ends_with("catalog.json") || path.ends_with("expected.json")) continue;
     CAPTURE(path);
-    const auto project = tool::read_dbt_manifest(path);
+    const auto project = project::read_dbt_manifest(project::DiskFiles(), path);
     REQUIRE(project);
     CHECK(project->models.size() >= 3);
     for (const Model& model : project->models) {

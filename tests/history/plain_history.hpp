@@ -3,7 +3,7 @@
 
 #include <sqlrewrite/model.hpp>
 
-#include "db/connection.hpp"
+#include "db/connect.hpp"
 
 namespace sqlrewrite::test {
 

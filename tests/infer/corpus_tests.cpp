@@ -4,8 +4,8 @@
 
 #include <doctest/doctest.h>
 
-#include "dbt/manifest.hpp"
 #include "inference.hpp"
+#include "project/dbt/manifest.hpp"
 #include "support/cli.hpp"
 #include "support/files.hpp"
 #include "support/jsonl.hpp"
@@ -81,7 +81,8 @@ TEST_CASE("from a dbt project's sources alone, its models get the types in its c
   int all = 0;
   int same = 0;
   for (const std::string side : {"/add/old", "/add/new", "/drop/old", "/drop/new", "/retype/old", "/retype/new"}) {
-    const Result<tool::DbtProject> project = tool::read_dbt_manifest(*pairs + side + "/manifest.json", nullptr, 1);
+    const Result<project::DbtProject> project =
+        project::read_dbt_manifest(project::DiskFiles(), *pairs + side + "/manifest.json");
     REQUIRE(project);
     const Dialect& dialect = *project->dialect;
     Catalog sources;

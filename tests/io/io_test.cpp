@@ -1,23 +1,23 @@
 #include <doctest/doctest.h>
 #include <filesystem>
 
-#include "failure.hpp"
-#include "io/csv.hpp"
-#include "io/file.hpp"
+#include <sqlrewrite/failure.hpp>
+#include <sqlrewrite/project/files.hpp>
+#include "io/write.hpp"
+#include "project/io/csv.hpp"
 #include "support/files.hpp"
 
 namespace sqlrewrite::test {
 namespace {
 
 using namespace std::string_literals;
-using tool::Encoding;
 namespace fs = std::filesystem;
 
 template <class Work>
 std::string first_line_of_failure(const Work& work) {
   try {
     work();
-  } catch (const detail::Failure& failure) {
+  } catch (const Failure& failure) {
     const std::string text = describe(failure.diagnostic);
     return text.substr(0, text.find('\n'));
   }
@@ -25,17 +25,17 @@ std::string first_line_of_failure(const Work& work) {
 }
 
 std::string decoding_error(const std::string& bytes) {
-  return first_line_of_failure([&] { tool::decode_source("f", bytes); });
+  return first_line_of_failure([&] { project::decode_source("f", bytes); });
 }
 
 // The table with `|` after each field and `/` after each row, or the error.
-std::string csv(const std::string& text, const tool::CsvOptions& options = {}) {
+std::string csv(const std::string& text, const project::CsvOptions& options = {}) {
   std::string shown;
   const std::string error = first_line_of_failure([&] {
-    tool::CsvTable table = tool::read_csv(tool::decode_source("f", text), options);
+    project::CsvTable table = project::read_csv(project::decode_source("f", text), options);
     table.rows.insert(table.rows.begin(), table.header);
-    for (const tool::CsvRow& row : table.rows) {
-      for (const tool::CsvField& field : row) shown += field.text + '|';
+    for (const project::CsvRow& row : table.rows) {
+      for (const project::CsvField& field : row) shown += field.text + '|';
       shown += '/';
     }
   });
@@ -47,23 +47,20 @@ TEST_CASE("every encoding gives the same text, and is written back as it was") {
   const std::string little = "a\0 \0\xE9\0\xAC\x20\x3D\xD8\0\xDE\r\0\n\0"s;
   const std::string big = "\0a\0 \0\xE9\x20\xAC\xD8\x3D\xDE\0\0\r\0\n"s;
   for (const std::string& bytes : {text, "\xEF\xBB\xBF" + text, "\xFF\xFE" + little, "\xFE\xFF" + big}) {
-    Encoding found{};
-    CHECK(tool::decode_source("f", bytes, &found)->text == text);
-    CHECK(tool::encode(text, found) == bytes);
+    CHECK(project::decode_source("f", bytes)->text == text);
+    CHECK(project::encode(text, project::byte_order_mark(bytes)) == bytes);
   }
-  CHECK(tool::decode_source("f", little)->text == text);
-  CHECK(tool::decode_source("f", big)->text == text);
-  CHECK(tool::decode_source("f", "")->text.empty());
+  CHECK(project::decode_source("f", "caf\xE9 \x80", "WINDOWS-1252")->text == "café €");
+  CHECK(project::decode_source("f", "")->text.empty());
 }
 
 TEST_CASE("what is not text is refused at its place") {
   CHECK(decoding_error("SELECT 1;\nSELECT 'caf\xE9', 'a long tail'") ==
         "f:2:12: error: byte 0xE9 is not UTF-8; the file may be in Latin-1 or Windows-1252");
   CHECK(decoding_error("0123456789\0 and a long tail"s) ==
-        "f:1:11: error: this is not a text file: it holds a NUL byte");
-  CHECK(decoding_error("\xFF\xFE\0\0a\0\0\0"s) == "f:1:1: error: this file is in UTF-32, which is not supported");
-  CHECK(decoding_error("\xFF\xFEx\0y"s) == "f:1:2: error: this UTF-16 text ends inside a character");
-  CHECK(decoding_error("\xFF\xFEx\0\x3D\xD8y\0"s) == "f:1:2: error: this UTF-16 text has half of a surrogate pair");
+        "f:1:11: error: this file holds a NUL byte: it is no text, or UTF-16 with no byte-order mark");
+  CHECK(decoding_error("\xFF\xFEx\0y"s) == "f:1:2: error: this is not text in UTF-16LE");
+  CHECK(decoding_error("\xFF\xFEx\0\x3D\xD8y\0"s) == "f:1:2: error: this is not text in UTF-16LE");
   // Too long a form, a surrogate, past U+10FFFF, cut short, and a stray continuation.
   for (const char* bytes : {"\xC0\x80", "\xE0\x9F\xBF", "\xED\xA0\x80", "\xF4\x90\x80\x80", "\xE2\x82", "\x80"}) {
     CHECK(decoding_error(bytes).starts_with("f:1:1: error: byte"));
@@ -72,10 +69,12 @@ TEST_CASE("what is not text is refused at its place") {
 
 TEST_CASE("a file that cannot be read says why") {
   const TempFolder folder;
-  const auto error = [](const std::string& path) { return first_line_of_failure([&] { tool::read_source(path); }); };
+  const auto error = [](const std::string& path) {
+    return first_line_of_failure([&] { project::DiskFiles().source(path); });
+  };
   CHECK(error(folder.path("absent")).ends_with("absent': No such file or directory"));
   CHECK(error(folder.path()).ends_with("Is a directory"));
-  fs::resize_file(folder.write("huge", ""), tool::max_input_bytes + 1);
+  fs::resize_file(folder.write("huge", ""), project::max_input_bytes + 1);
   CHECK(error(folder.path("huge")).ends_with("is larger than the limit of 1024 MiB"));
 }
 
@@ -89,8 +88,8 @@ TEST_CASE("a file is replaced through its link, with its permissions, and nothin
   CHECK(fs::is_symlink(folder.path("link")));
   CHECK(fs::status(file).permissions() == fs::perms::owner_all);
   CHECK(list_files(folder.path()).size() == 2);
-  CHECK_THROWS_AS(tool::replace_file(folder.path(), "new"), detail::Failure);
-  CHECK_THROWS_AS(tool::replace_file(folder.path("absent/file"), "new"), detail::Failure);
+  CHECK_THROWS_AS(tool::replace_file(folder.path(), "new"), Failure);
+  CHECK_THROWS_AS(tool::replace_file(folder.path("absent/file"), "new"), Failure);
 }
 
 TEST_CASE("a CSV file reads the same however it was saved") {
@@ -110,7 +109,7 @@ TEST_CASE("CSV quotes keep separators, quotes and line breaks") {
   CHECK(csv("a,b\n1, \"2,3\"\n", {.skip_initial_space = true}) == "a|b|/1|2,3|/");
   CHECK(csv("a,b\n\"1\" x\",2\n") == "a|b|/1 x\"|2|/");
   CHECK(csv("a\n1\n2\n", {.max_rows = 1}) == "a|/1|/");
-  const tool::CsvTable table = tool::read_csv(tool::decode_source("f", "Id,Note\n\"\",\n"));
+  const project::CsvTable table = project::read_csv(project::decode_source("f", "Id,Note\n\"\",\n"));
   CHECK(table.column("NOTE") == 1);
   CHECK_FALSE(table.column("other"));
   CHECK(table.rows.at(0)[0].quoted);

@@ -36,7 +36,7 @@ TEST_CASE("a statement that destroys gets into a script only with an effect that
     script.meet({.kind = Stored::Table}, policy);
     try {
       script.add(Role::Write, sql.statement(statement), effect);
-    } catch (const detail::Refusal&) {
+    } catch (const Refusal&) {
       return !script.take().empty();
     }
     return true;

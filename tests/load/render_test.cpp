@@ -10,15 +10,13 @@ namespace sqlrewrite::test {
 
 TEST_CASE("each kind's script on each engine") {
   for (const Golden& golden : read_goldens("load")) {
-    std::vector<GoldenSection> outputs;
-    for (const Dialect& dialect : dialects()) {
-      const std::string name(dialect.name);
+    check_golden_by_engine(golden, [&](std::string_view engine) {
       const Outcome outcome = run_cli(
-          {"render", "--from", "duckdb", "--to", name, "--start", "2024-01-01", "--end", "2024-01-31"}, golden.input);
+          {"render", "--from", "duckdb", "--to", std::string(engine), "--start", "2024-01-01", "--end", "2024-01-31"},
+          golden.input);
       CHECK_FALSE(has(outcome.out, "{}"));
-      outputs.push_back({name, outcome.out + outcome.err});
-    }
-    check_golden(golden, outputs);
+      return outcome.out + outcome.err;
+    });
   }
 }
 

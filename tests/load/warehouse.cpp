@@ -3,7 +3,7 @@
 #include <sqlrewrite/load.hpp>
 #include <sqlrewrite/parse.hpp>
 #include <sqlrewrite/read_model.hpp>
-#include <text.hpp>
+#include "text.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "project/project.hpp"
+#include <sqlrewrite/project/project.hpp>
 
 #include <sqlrewrite/infer.hpp>
 #include <sqlrewrite/print.hpp>
@@ -9,16 +9,18 @@
 
 #include <cstdlib>
 
+#include "cli/parallel.hpp"
+#include "io/git.hpp"
 #include "support/cli.hpp"
 #include "support/files.hpp"
 
 namespace sqlrewrite::test {
 namespace {
-using tool::Project;
-using tool::ProjectOptions;
+using project::Project;
+using project::ProjectOptions;
 
 Project project_at(const std::string& path, const ProjectOptions& options = {}) {
-  const Result<Project> project = tool::read_project({&path, 1}, options);
+  const Result<Project> project = project::read_project({&path, 1}, options);
   const std::string problem = project ? "" : describe(project.diagnostics.back());
   REQUIRE_MESSAGE(project.value.has_value(), problem);
   return *project;
@@ -26,7 +28,7 @@ Project project_at(const std::string& path, const ProjectOptions& options = {}) 
 
 /// `line: message`
 std::string refusal_at(const std::string& path, const ProjectOptions& options = {}) {
-  const Result<Project> project = tool::read_project({&path, 1}, options);
+  const Result<Project> project = project::read_project({&path, 1}, options);
   REQUIRE_FALSE(project.value.has_value());
   const Diagnostic& error = project.diagnostics.back();
   return (error.file ? std::to_string(locate(error.file->text, error.span.begin).line) + ": " : "") + error.message;
@@ -143,7 +145,9 @@ TEST_CASE("external models are those of the gateway, and macros see them") {
   folder.write("models/a.sql", "MODEL (name s.a); SELECT @STAR(s.b, b, suffix := '!') FROM s.b AS b");
   folder.write("models/b.sql", "MODEL (name s.b); @UNION(raw.a, raw.a)");
   const Project project = project_at(folder.path());
-  CHECK(project.tables.size() == 2);
+  std::size_t tables = 0;
+  project.catalog.for_each([&](const CatalogTable&) { ++tables; });
+  CHECK(tables == 2);
   CHECK(query_of(project.models[0]) == R"(SELECT b.id AS "id!", b."Unit Price" AS "Unit Price!" FROM s.b AS b)");
 }
 
@@ -191,7 +195,7 @@ TEST_CASE("a broken model fails the read, or is kept under its name") {
   CHECK(project.models[0].broken);
 
   const std::vector<std::string> twice{b, folder.path("models/../models/b.sql")};
-  CHECK(tool::read_project(twice, {})->models.size() == 1);
+  CHECK(project::read_project(twice, {})->models.size() == 1);
   folder.write("models/a.sql", "MODEL (name SHOP.B); SELECT 2");
   CHECK(refusal_at(folder.path()) == "1: the model shop.b is defined twice");
 }
@@ -263,9 +267,9 @@ TEST_CASE("a file that is the same in both versions is parsed once") {
     folder->write("models/text.sql", "SELECT '" + folder->path() + "'");
   }
   new_version.write("models/added.sql", "SELECT 1");
-  const Project after = project_at(new_version.path(), {.jobs = 2});
+  const Project after = project_at(new_version.path(), {.parallel = tool::on_threads(2)});
   const auto shared = [&] {
-    const Project before = project_at(old_version.path(), {.other_version = &after, .jobs = 2});
+    const Project before = project_at(old_version.path(), {.other_version = &after, .parallel = tool::on_threads(2)});
     std::string labels;
     for (std::size_t i = 0; i < before.models.size(); ++i) {
       if (before.models[i].file == after.models[i + 1].file) labels += before.models[i].label + ' ';
@@ -297,12 +301,14 @@ TEST_CASE("a project is read from a commit, and the work tree is not looked at")
   git({"commit", "-qm", "First"});
   git({"rm", "-qr", "."});
 
-  const Project project = project_at(folder.path("my shop"), {.git_ref = "HEAD"});
+  const Project project =
+      project_at(folder.path("my shop"), {.files = tool::git_files(folder.path("my shop"), "HEAD").get()});
   CHECK(labels_in(project) == "s.a; b seed");
   CHECK(query_of(project.models[0]) == "SELECT 'old'");
   CHECK(as<ColumnDef>(project.models[1].declared_columns[0])->name.text == "old");
-  CHECK(project_at(folder.path("other"), {.git_ref = "HEAD"}).models.empty());
-  CHECK(refusal_at(folder.path(), {.git_ref = "--output=x"}) == "git has no commit '--output=x'");
+  CHECK(
+      project_at(folder.path("other"), {.files = tool::git_files(folder.path("other"), "HEAD").get()}).models.empty());
+  CHECK_THROWS_WITH(tool::git_files(folder.path(), "--output=x"), "git has no commit '--output=x'");
 }
 
 TEST_CASE("the real projects load, and nine in ten of their SQL models have a column list") {
@@ -310,10 +316,8 @@ TEST_CASE("the real projects load, and nine in ten of their SQL models have a co
     const auto path = shared_path("corpus/projects/" + name);
     if (!path) return;
     INFO(name);
-    const Project project = project_at(*path, {.seed_rows = true, .jobs = 2});
-    Catalog catalog;
-    for (const CatalogTable& table : project.tables) catalog.add(table);
-    const auto inferred = infer_models(ModelGraph(project.models), catalog);
+    const Project project = project_at(*path, {.seed_rows = true, .parallel = tool::on_threads(2)});
+    const auto inferred = infer_models(ModelGraph(project.models), project.catalog);
     std::size_t listed = 0;
     for (const InferredColumns& columns : inferred) {
       listed += columns.complete() ? 1 : 0;

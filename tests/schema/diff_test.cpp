@@ -33,10 +33,18 @@ TEST_CASE("migrations in each engine's own form") {
     const std::size_t middle = golden.input.find("\n-- new\n");
     std::vector<GoldenSection> outputs;
     for (const std::string_view engine : std::span(words).subspan(4)) {
-      const Outcome outcome =
-          diff_texts(golden.input.substr(0, middle), golden.input.substr(middle), std::string(engine),
-                     {"--from", std::string(words[2]), "--on-destructive-change", "allow"});
-      std::string text = outcome.out;
+      std::string text;
+      std::vector<std::string> flags{"--from", std::string(words[2]), "--on-destructive-change", "allow"};
+      const auto diff = [&] {
+        return diff_texts(golden.input.substr(0, middle), golden.input.substr(middle), std::string(engine), flags);
+      };
+      Outcome outcome = diff();
+      if (outcome.code == 1) {
+        text = "-- refused, but with --allow-destructive-model:\n";
+        flags.insert(flags.end(), {"--allow-destructive-model", "*"});
+        outcome = diff();
+      }
+      text += outcome.out;
       for (const std::string_view line : detail::split(outcome.err, '\n')) text += fmt::format("-- {}\n", line);
       outputs.push_back({std::string(engine), text});
     }

@@ -221,7 +221,7 @@ class PairTable {
     // The connection's zone must not matter.
     if (dialect_.name == "postgres" || dialect_.name == "duckdb")
       database_.execute("SET TimeZone = 'America/New_York'");
-    execute(script_of(arena_, *migration, dialect_));
+    execute(*script_of(arena_, {{"t"}}, *migration, {}, dialect_, {.lifted = true}));
     if (dialect_.name == "postgres" || dialect_.name == "duckdb") database_.execute("SET TimeZone = 'UTC'");
   }
 

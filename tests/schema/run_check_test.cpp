@@ -8,8 +8,8 @@
 #include <csignal>
 
 #include "facts/loading.hpp"
+#include "run/stored_table.hpp"
 #include "schema/helpers.hpp"
-#include "schema/stored_table.hpp"
 #include "support/database.hpp"
 #include "text.hpp"
 
@@ -227,7 +227,7 @@ TEST_CASE("a dbt model's column is dropped only where dbt would drop it") {
     model.on_destructive_change = policy;
     model.dbt_on_schema_change = mode;
     const std::vector<TypedColumn> columns{{{"id"}, make_type(TypeKind::Int32, database.dialect())}};
-    return tool::check_stored_table(database.connection(), arena, model, columns, {});
+    return project::check_stored_table(database.connection(), arena, model, columns, {});
   };
   for (const std::string_view mode : {"ignore", "append_new_columns"}) {
     const TableCheck kept = check(mode, Policy::Warn);
@@ -301,7 +301,7 @@ Migration long_migration(const ScratchDatabase& database, Arena& arena) {
   const DataType whole = make_type(TypeKind::Int32, dialect);
   const std::vector<TypedColumn> columns{
       {{"id"}, make_type(TypeKind::Text, dialect)}, {{"code"}, whole}, {{"zone"}, whole}};
-  return tool::check_stored_table(database.connection(), arena, model, columns, {}).migration;
+  return project::check_stored_table(database.connection(), arena, model, columns, {}).migration;
 }
 
 TEST_CASE("a migration cut off after any statement leaves the table as it was, or is completed by running again") {
@@ -319,13 +319,13 @@ TEST_CASE("a migration cut off after any statement leaves the table as it was, o
       database.execute("INSERT INTO t VALUES (1, '12', 3), (2, 'abc', 4)");
       Arena arena;
       const Migration migration = long_migration(database, arena);
-      const std::vector<Ref> script = script_of(arena, migration, dialect);
+      const std::vector<Ref> script = *script_of(arena, {{"t"}}, migration, {}, dialect, {});
       if (done == script.size()) break;
       for (std::size_t i = 0; i < done; ++i) database.execute(print(script[i], dialect));
       database.disconnect();
       if (migration.transactional) CHECK(database.rows("SELECT * FROM t ORDER BY id") == "1|12|3\n2|abc|4\n");
-      for (Ref statement : script_of(arena, long_migration(database, arena), dialect))
-        database.execute(print(statement, dialect));
+      const auto rest = script_of(arena, {{"t"}}, long_migration(database, arena), {}, dialect, {});
+      for (Ref statement : *rest) database.execute(print(statement, dialect));
       CHECK(database.rows("SELECT id, code, zone FROM t ORDER BY id") == "1|12|NULL\n2|NULL|NULL\n");
       CHECK(long_migration(database, arena).statements.empty());
     }

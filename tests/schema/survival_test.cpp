@@ -3,7 +3,7 @@
 
 #include <fmt/core.h>
 
-#include "schema/definitions.hpp"
+#include <sqlrewrite/project/definitions.hpp>
 #include "schema/helpers.hpp"
 #include "support/database.hpp"
 
@@ -29,7 +29,7 @@ Planned plan_for(std::string_view engine, std::string_view before, std::string_v
   const Dialect& dialect = engine_named(engine);
   Arena arena;
   const auto table_in = [&](std::string text) {
-    return tool::read_ddl(arena, std::make_shared<const SourceFile>(SourceFile{"t.sql", std::move(text)}), dialect)
+    return project::read_ddl(arena, std::make_shared<const SourceFile>(SourceFile{"t.sql", std::move(text)}), dialect)
         .tables.at(0);
   };
   TableSchema old = table_in(std::string(before));

@@ -3,8 +3,9 @@
 #include <cstdlib>
 #include <sstream>
 
+#include <sqlrewrite/project/files.hpp>
 #include "facts/types.hpp"
-#include "io/file.hpp"
+#include "io/write.hpp"
 #include "schema/helpers.hpp"
 
 namespace sqlrewrite::test {

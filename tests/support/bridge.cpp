@@ -4,10 +4,11 @@
 #include <sys/socket.h>
 #include <set>
 
+#include <sqlrewrite/project/files.hpp>
 #include "db/driver.hpp"
 #include "db/server_catalog.hpp"
 #include "io/descriptor.hpp"
-#include "io/file.hpp"
+#include "io/write.hpp"
 
 namespace sqlrewrite::test {
 namespace {

@@ -7,9 +7,10 @@
 #include <csignal>
 #include <utility>
 
+#include <sqlrewrite/project/files.hpp>
 #include "cli/program.hpp"
 #include "io/descriptor.hpp"
-#include "io/file.hpp"
+#include "io/write.hpp"
 
 namespace sqlrewrite::test {
 namespace {
@@ -21,7 +22,9 @@ int memory_file(std::string_view content = {}) {
   return descriptor;
 }
 
-std::string content_of(int descriptor) { return tool::read_bytes("/proc/self/fd/" + std::to_string(descriptor)); }
+std::string content_of(int descriptor) {
+  return project::DiskFiles().bytes("/proc/self/fd/" + std::to_string(descriptor));
+}
 
 std::vector<char*> c_strings(std::vector<std::string>& texts) {
   std::vector<char*> pointers;

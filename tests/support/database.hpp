@@ -14,7 +14,7 @@
 #include <string_view>
 #include <vector>
 
-#include "db/connection.hpp"
+#include "db/connect.hpp"
 #include "support/files.hpp"
 
 namespace sqlrewrite::test {

@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <fstream>
 
-#include "io/file.hpp"
+#include <sqlrewrite/project/files.hpp>
 
 namespace sqlrewrite::test {
 
@@ -29,7 +29,7 @@ std::string TempFolder::write(std::string_view relative, std::string_view bytes)
   return file;
 }
 
-std::string read_file(const std::string& path) { return tool::read_bytes(path); }
+std::string read_file(const std::string& path) { return project::DiskFiles().bytes(path); }
 
 std::vector<std::string> list_files(const std::string& folder, std::string_view suffix) {
   std::vector<std::string> paths;

@@ -5,7 +5,8 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "io/file.hpp"
+#include <sqlrewrite/project/files.hpp>
+#include "io/write.hpp"
 #include "support/files.hpp"
 #include "text.hpp"
 

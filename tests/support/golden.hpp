@@ -9,6 +9,7 @@
 // To add one, write the input alone and run `tools/dev test --update`, which sets `SQL_REWRITE_UPDATE_GOLDEN=1`.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -35,6 +36,10 @@ std::vector<Golden> read_goldens(std::string_view folder);
 
 /// Checks that the file holds exactly these outputs, or refreshes it. Equal outputs share one heading.
 void check_golden(const Golden& golden, const std::vector<GoldenSection>& outputs);
+
+/// For long outputs: the file holds DuckDB's, and a folder of its name the lines in which each other engine's differs
+/// from a near relative's.
+void check_golden_by_engine(const Golden& golden, const std::function<std::string(std::string_view)>& output);
 
 /// Checks that the whole of `tests/golden/<relative>` is `text`, or refreshes it: for reports and JSON.
 void check_golden_text(std::string_view relative, std::string_view text);

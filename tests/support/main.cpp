@@ -9,8 +9,8 @@
 #include <mutex>
 #include <set>
 
+#include <sqlrewrite/failure.hpp>
 #include "cli/parallel.hpp"
-#include "failure.hpp"
 #include "support/files.hpp"
 
 namespace sqlrewrite::test {
@@ -27,7 +27,7 @@ void isolate_environment() {
   if (std::filesystem::exists(duckdb)) setenv("SQL_REWRITE_DUCKDB_LIBRARY", duckdb.c_str(), 0);
 }
 
-REGISTER_EXCEPTION_TRANSLATOR(const detail::Failure& failure) { return describe(failure.diagnostic).c_str(); }
+REGISTER_EXCEPTION_TRANSLATOR(const Failure& failure) { return describe(failure.diagnostic).c_str(); }
 
 }  // namespace
 

@@ -8,7 +8,7 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "schema/schema_file.hpp"
+#include <sqlrewrite/project/project.hpp>
 
 namespace sqlrewrite::test {
 
@@ -30,7 +30,8 @@ Result<std::string> translated(std::string_view sql, std::string_view from, std:
 Catalog catalog_of(std::string_view script, std::string_view dialect) {
   const TempFolder folder;
   Catalog catalog;
-  tool::read_schema_file(folder.write("schema.sql", script), dialect_called(dialect), catalog);
+  catalog = *project::read_schemas({project::DiskFiles().source(folder.write("schema.sql", script))},
+                                   dialect_called(dialect));
   return catalog;
 }
 

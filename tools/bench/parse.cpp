@@ -2,14 +2,14 @@
 #include <fmt/core.h>
 #include <pg_query.h>
 
-#include "io/file.hpp"
+#include <sqlrewrite/project/files.hpp>
 
 // Given pieces of about this size, it keeps its trees in cache and is at its fastest.
 constexpr std::size_t piece_bytes = std::size_t{16} * 1024;
 
 int main(int count, char** arguments) {
   if (count != 3) return 2;
-  const std::string text = sqlrewrite::tool::read_bytes(arguments[1]);
+  const std::string text = sqlrewrite::project::DiskFiles().bytes(arguments[1]);
   const bool whole = std::string_view(arguments[2]) == "whole";
   int statements = 0;
   for (std::size_t begin = 0; begin < text.size();) {

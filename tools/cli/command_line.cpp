@@ -6,16 +6,16 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include <sqlrewrite/failure.hpp>
+#include <sqlrewrite/text.hpp>
 #include "cli/parallel.hpp"
-#include "db/connection.hpp"
-#include "failure.hpp"
-#include "text.hpp"
+#include "db/connect.hpp"
 
 namespace sqlrewrite::tool {
 namespace {
 
 [[noreturn]] void fail_usage(const CommandSpec& command, std::string message) {
-  detail::fail(
+  fail(
       {}, std::move(message),
       fmt::format("usage: sql-rewrite {0} {1}; 'sql-rewrite {0} --help' lists the flags", command.name, command.usage));
 }
@@ -34,7 +34,7 @@ namespace {
 
 void store_flag(const FlagSpec& flag, Options& options, const std::string& value) {
   if (flag.value.find('|') == std::string_view::npos) return flag.store(options, value);
-  const std::string choice = detail::lower(value);
+  const std::string choice = text::lower(value);
   if (std::ranges::count(flag.choices(), choice) == 0) fail_unknown(flag.name, value, flag.choices());
   flag.store(options, choice);
 }

@@ -5,8 +5,8 @@
 #include <cstdlib>
 #include <utility>
 
-#include "cli/printable.hpp"
-#include "io/file.hpp"
+#include <sqlrewrite/text.hpp>
+#include "io/write.hpp"
 
 namespace sqlrewrite::tool {
 namespace {
@@ -70,7 +70,7 @@ void Console::report(const Diagnostic& diagnostic) {
   // Results that cannot be written stay pending: the message still goes out, and the next flush fails.
   clear_progress();
   if (write_all(output_, pending_)) pending_.clear();
-  std::string text = printable_lines(locator_.describe(diagnostic)) + '\n';
+  std::string text = text::printable_lines(locator_.describe(diagnostic)) + '\n';
   if (messages_is_terminal_ && color_allowed_) color_label(text, diagnostic.severity);
   write_all(messages_, text);
 }
@@ -94,7 +94,7 @@ void Console::note(std::string message) {
 void Console::progress(std::string_view text) {
   if (!messages_is_terminal_ || !color_allowed_) return;
   clear_progress();
-  progress_shown_ = write_all(messages_, printable(text));
+  progress_shown_ = write_all(messages_, text::printable(text));
 }
 
 void Console::clear_progress() {

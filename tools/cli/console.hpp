@@ -1,14 +1,14 @@
 // Where a command's results and messages go.
 #pragma once
 
-#include <sqlrewrite/diagnostic.hpp>
+#include <sqlrewrite/failure.hpp>
 
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <system_error>
 
-#include "locator.hpp"
+#include <sqlrewrite/locator.hpp>
 
 namespace sqlrewrite::tool {
 
@@ -33,6 +33,13 @@ class Console {
 
   void report(const Diagnostic& diagnostic);
   void report(const Diagnostics& diagnostics);
+  /// Reports the diagnostics and gives the value. If there is none, the last error is thrown as a `Failure`.
+  template <class T>
+  T take(Result<T> result) {
+    for (std::size_t i = 0; i + (result ? 0 : 1) < result.diagnostics.size(); ++i) report(result.diagnostics[i]);
+    if (!result) throw Failure(std::move(result.diagnostics.back()));
+    return std::move(*result);
+  }
   /// Messages that have no place in a file.
   void error(std::string message, std::string hint = {});
   void warn(std::string message, std::string hint = {});
@@ -50,7 +57,7 @@ class Console {
   bool color_allowed_;
   bool progress_shown_ = false;
   std::string pending_;
-  detail::Locator locator_;
+  Locator locator_;
 };
 
 }  // namespace sqlrewrite::tool

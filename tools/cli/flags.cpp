@@ -5,8 +5,8 @@
 #include <array>
 #include <charconv>
 
-#include "failure.hpp"
-#include "text.hpp"
+#include <sqlrewrite/failure.hpp>
+#include <sqlrewrite/text.hpp>
 
 namespace sqlrewrite::tool {
 namespace {
@@ -55,7 +55,7 @@ void set_jobs(Options& options, const std::string& value) {
   const char* end = value.data() + value.size();
   const auto [stop, error] = std::from_chars(value.data(), end, options.jobs);
   if (error != std::errc() || stop != end || options.jobs == 0) {
-    detail::fail({}, fmt::format("--jobs takes a whole number from 1 up, not '{}'", value));
+    fail({}, fmt::format("--jobs takes a whole number from 1 up, not '{}'", value));
   }
   options.jobs = std::min(options.jobs, most_threads);
 }
@@ -63,7 +63,7 @@ void set_jobs(Options& options, const std::string& value) {
 void add_variable(Options& options, const std::string& value) {
   const std::size_t equals = value.find('=');
   if (equals == 0 || equals == std::string::npos) {
-    detail::fail({}, fmt::format("--var takes NAME=VALUE, not '{}'", value));
+    fail({}, fmt::format("--var takes NAME=VALUE, not '{}'", value));
   }
   options.variables.emplace_back(value.substr(0, equals), value.substr(equals + 1));
 }
@@ -160,23 +160,23 @@ constexpr std::array flag_table{
 }  // namespace
 
 bool FlagSpec::applies_to(const CommandSpec& command) const {
-  return commands.empty() || std::ranges::count(detail::split(commands), command.name) != 0;
+  return commands.empty() || std::ranges::count(text::split(commands), command.name) != 0;
 }
 
 std::vector<std::string_view> FlagSpec::choices() const {
   if (value == "DIALECT") return dialect_names();
-  return value.find('|') == std::string_view::npos ? std::vector<std::string_view>() : detail::split(value, '|');
+  return value.find('|') == std::string_view::npos ? std::vector<std::string_view>() : text::split(value, '|');
 }
 
 std::span<const CommandSpec> command_specs() { return command_table; }
 std::span<const FlagSpec> flag_specs() { return flag_table; }
 
 void fail_unknown(std::string_view what, std::string_view word, std::span<const std::string_view> choices) {
-  std::string hint = detail::suggestion(word, choices);
+  std::string hint = text::suggestion(word, choices);
   if (hint.empty()) {
     for (const std::string_view choice : choices) hint.append(hint.empty() ? "choose from " : ", ").append(choice);
   }
-  detail::fail({}, fmt::format("unknown {} '{}'", what, word), hint);
+  fail({}, fmt::format("unknown {} '{}'", what, word), hint);
 }
 
 const Dialect& Options::default_dialect() const {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 #include <array>
 
-#include "text.hpp"
+#include <sqlrewrite/text.hpp>
 
 namespace sqlrewrite::tool {
 namespace {
@@ -49,7 +49,7 @@ std::string help_entry(std::string_view label, std::size_t indent, std::string_v
     line.clear();
   };
   if (!label.empty() && label.size() + 2 > indent) end_line();
-  for (const std::string_view word : detail::split(text)) {
+  for (const std::string_view word : text::split(text)) {
     if (line.size() + 1 + word.size() > width) end_line();
     line.append(line.size() <= indent ? indent - line.size() : 1, ' ').append(word);
   }

@@ -9,6 +9,8 @@
 #include <utility>
 #include <vector>
 
+#include "library.hpp"
+
 namespace sqlrewrite::tool {
 
 enum class OutputFormat : std::uint8_t { Text, Json, Markdown, Sarif };

@@ -2,12 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <sqlrewrite/failure.hpp>
 #include "cli/command_line.hpp"
 #include "cli/help.hpp"
 #include "cli/interrupt.hpp"
 #include "cli/parallel.hpp"
-#include "db/connection.hpp"
-#include "failure.hpp"
+#include "db/connect.hpp"
 
 namespace sqlrewrite::tool {
 namespace {
@@ -19,14 +19,14 @@ const CommandSpec& find_command(std::string_view name) {
     names.push_back(command.name);
   }
   if (name.starts_with('-')) {
-    detail::fail({}, fmt::format("a command must come before '{}'", name.substr(0, name.find('='))),
-                 "'sql-rewrite --help' lists the commands");
+    fail({}, fmt::format("a command must come before '{}'", name.substr(0, name.find('='))),
+         "'sql-rewrite --help' lists the commands");
   }
   fail_unknown("command", redact_url(name), names);
 }
 
 ExitCode dispatch(std::span<const std::string> arguments, Console& console) {
-  if (arguments.empty()) detail::fail({}, "no command was given\n\n" + program_help());
+  if (arguments.empty()) fail({}, "no command was given\n\n" + program_help());
   const std::string& name = arguments.front();
   const std::span<const std::string> rest = arguments.subspan(1);
   if (name == "--version" || name == "version") {
@@ -50,7 +50,7 @@ ExitCode dispatch_and_report(std::span<const std::string> arguments, Console& co
     return dispatch(arguments, console);
   } catch (const OutputError&) {
     throw;
-  } catch (const detail::Failure& failure) {
+  } catch (const Failure& failure) {
     console.report(failure.diagnostic);
   } catch (const DatabaseError& error) {
     console.error(error.what());

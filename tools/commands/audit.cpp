@@ -1,13 +1,15 @@
+#include <sqlrewrite/history.hpp>
+
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "audit/timeline.hpp"
-#include "cli/json_writer.hpp"
+#include <sqlrewrite/failure.hpp>
+#include "cli/json.hpp"
+#include "cli/table.hpp"
 #include "commands/commands.hpp"
-#include "failure.hpp"
-#include "run/build.hpp"
-#include "run/stored_object.hpp"
+#include "commands/inputs.hpp"
+#include "report/timeline.hpp"
 
 namespace sqlrewrite::tool {
 namespace {
@@ -16,25 +18,23 @@ namespace {
 class Audit {
  public:
   Audit(const Options& options, Console& console, Connection* connection)
-      : key_(options.key), console_(&console), connection_(connection), as_json_(options.format == OutputFormat::Json) {
-    json_.begin_object().key("models").begin_array();
-  }
+      : key_(options.key),
+        console_(&console),
+        connection_(connection),
+        as_json_(options.format == OutputFormat::Json) {}
 
   ExitCode examine(const BuildItem& item) {
     const Model& model = item.model;
     Arena arena;
     Diagnostics warnings;
     const std::vector<TypedColumn> columns = connection_ != nullptr ? stored_columns(model) : inferred_columns(item);
-    json_.begin_object().key("name").string(model.label);
-    const ExitCode code = key_.empty()
-                              ? run_checks(model, detail::unwrap(audit_history(arena, model, columns), warnings))
-                              : show_key(model, detail::unwrap(history_of_key(arena, model, columns, key_), warnings));
-    json_.end_object();
-    return code;
+    Json& entry = models_.emplace_back(Json{{"name", model.label}});
+    return key_.empty() ? run_checks(entry, model, unwrap(audit_history(arena, model, columns), warnings))
+                        : show_key(entry, model, unwrap(history_of_key(arena, model, columns, key_), warnings));
   }
 
   void finish() {
-    if (as_json_) console_->print(json_.end_array().end_object().text());
+    if (as_json_) console_->print(json_text({{"models", models_}}));
   }
 
  private:
@@ -49,9 +49,8 @@ class Audit {
     const Name& start = model.history.valid_from_name;
     if (std::ranges::none_of(columns,
                              [&](const TypedColumn& each) { return model.dialect->same_name(each.name, start); })) {
-      throw detail::Failure(about(model, Severity::Error,
-                                  fmt::format("table {} has no column '{}'", model.label, start.text),
-                                  "name its validity columns with valid_from_name and valid_to_name"));
+      throw Failure(about(model, Severity::Error, fmt::format("table {} has no column '{}'", model.label, start.text),
+                          "name its validity columns with valid_from_name and valid_to_name"));
     }
     return columns;
   }
@@ -60,34 +59,33 @@ class Audit {
     const Model& model = item.model;
     if (!model.declared_columns.empty()) return infer_columns(model).typed();
     if (item.inferred.complete()) return item.inferred.typed();
-    throw detail::Failure(about(model, Severity::Error, fmt::format("the columns of {} are not known", model.label),
-                                "list them in the query, or pass --schema or --db"));
+    throw Failure(about(model, Severity::Error, fmt::format("the columns of {} are not known", model.label),
+                        "list them in the query, or pass --schema or --db"));
   }
 
-  void print_query(const Model& model, std::string_view field, std::string_view title, Ref query) {
-    json_.key(field).string(print(query, *model.dialect));
+  void print_query(Json& field, const Model& model, std::string_view title, Ref query) {
+    field = print(query, *model.dialect);
     say(comment_line(fmt::format("{}: {}", model.label, title)));
     say(print(query, *model.dialect, {.layout = Layout::Pretty, .terminate = true}) + "\n\n");
   }
 
   QueryResult fetch(Ref query) const { return connection_->execute(print(query, connection_->dialect())); }
 
-  void write_rows(std::string_view field, const QueryResult& result) {
-    json_.key(field).begin_array();
+  static Json rows_as_objects(const QueryResult& result) {
+    Json rows = Json::array();
     for (const Row& row : result.rows) {
-      json_.begin_object();
-      for (std::size_t i = 0; i < row.size(); ++i) json_.key(result.columns[i]).string_or_null(row[i]);
-      json_.end_object();
+      Json& object = rows.emplace_back();
+      for (std::size_t i = 0; i < row.size(); ++i) object[result.columns[i]] = or_null(row[i]);
     }
-    json_.end_array();
+    return rows;
   }
 
   /// The check's lines of the report; none if it finds nothing.
-  std::string run_check(const HistoryCheck& check) {
+  std::string run_check(Json& entry, const HistoryCheck& check) {
     const std::int64_t count = std::stoll(fetch(check.count).rows.at(0).at(0).value_or("0"));
     const QueryResult examples = count > 0 ? fetch(check.examples) : QueryResult{};
-    json_.key("count").number(count);
-    write_rows("examples", examples);
+    entry["count"] = count;
+    entry["examples"] = rows_as_objects(examples);
     if (count == 0) return {};
     std::string text = fmt::format("  {} {}: {}\n", console_->paint(Color::Red, check.name), count, check.description);
     for (const Row& row : examples.rows) {
@@ -99,20 +97,17 @@ class Audit {
     return text;
   }
 
-  ExitCode run_checks(const Model& model, const std::vector<HistoryCheck>& checks) {
+  ExitCode run_checks(Json& audited, const Model& model, const std::vector<HistoryCheck>& checks) {
     std::string findings;
-    json_.key("checks").begin_array();
     for (const HistoryCheck& check : checks) {
-      json_.begin_object().key("name").string(check.name).key("description").string(check.description);
+      Json& entry = audited["checks"].emplace_back(Json{{"name", check.name}, {"description", check.description}});
       if (connection_ != nullptr) {
-        findings += run_check(check);
+        findings += run_check(entry, check);
       } else {
-        print_query(model, "count_query", fmt::format("number of {}", check.description), check.count);
-        print_query(model, "examples_query", "the first of them", check.examples);
+        print_query(entry["count_query"], model, fmt::format("number of {}", check.description), check.count);
+        print_query(entry["examples_query"], model, "the first of them", check.examples);
       }
-      json_.end_object();
     }
-    json_.end_array();
     if (connection_ == nullptr) return ExitCode::Done;
     const std::string verdict =
         findings.empty() ? console_->paint(Color::Green, "sound") : console_->paint(Color::Red, "damaged");
@@ -120,14 +115,14 @@ class Audit {
     return findings.empty() ? ExitCode::Done : ExitCode::Refused;
   }
 
-  ExitCode show_key(const Model& model, Ref query) {
+  ExitCode show_key(Json& entry, const Model& model, Ref query) {
     if (connection_ == nullptr) {
-      print_query(model, "query", "the versions of one key", query);
+      print_query(entry["query"], model, "the versions of one key", query);
       return ExitCode::Done;
     }
     QueryResult versions = fetch(query);
     versions.columns.at(1) = model.history.valid_to_name.text;
-    write_rows("versions", versions);
+    entry["versions"] = rows_as_objects(versions);
     std::string key;
     for (const std::string& part : key_) key += (key.empty() ? "" : ", ") + shown_cell(part);
     const std::size_t count = versions.rows.size();
@@ -140,7 +135,7 @@ class Audit {
   Console* console_;
   Connection* connection_;
   bool as_json_;
-  JsonWriter json_;
+  Json models_ = Json::array();
 };
 
 }  // namespace
@@ -148,26 +143,20 @@ class Audit {
 ExitCode audit_command(const Options& options, Console& console) {
   const std::unique_ptr<Connection> connection =
       options.database_is_default ? nullptr
-                                  : connect(options.database, {.access = Access::ReadOnly, .dialect = options.to});
+                                  : connect(options.database, connect_options(options, Access::ReadOnly, console));
   const Dialect* target = connection ? &connection->dialect() : options.to;
-  if (options.to != nullptr && options.to != target) {
-    detail::fail({}, fmt::format("--to is {}, but the database is {}", options.to->name, target->name));
-  }
-  auto input = read_build_input(options, options.from != nullptr ? options.from : target, Instant{}, console);
-  if (!input) return ExitCode::BadInput;
-  const Build build(std::move(*input), target, options);
-  if (!build.report(console)) return ExitCode::BadInput;
+  if (connection) check_target(options, *target);
+  const Build build(read_to_build(options, target, Instant{}, console), build_options(options, target));
+  if (!is_sound(build.findings(), console)) return ExitCode::BadInput;
 
   std::vector<const BuildItem*> histories;
   for (const ModelGraph::Index index : build.order()) {
     const BuildItem& item = build.items()[index];
     if (item.model.is_history() && item.is_loaded()) histories.push_back(&item);
   }
-  if (histories.empty())
-    detail::fail({}, "there is no history model to audit", "audit reads models of the SCD_TYPE_2 kinds");
+  if (histories.empty()) fail({}, "there is no history model to audit", "audit reads models of the SCD_TYPE_2 kinds");
   if (!options.key.empty() && histories.size() > 1) {
-    detail::fail({}, fmt::format("--key is for one model, but there are {}", histories.size()),
-                 "pick one with --select");
+    fail({}, fmt::format("--key is for one model, but there are {}", histories.size()), "pick one with --select");
   }
   if (!connection && !names_missing_file(options.database))
     console.note(fmt::format("these are only the queries; to run them, pass --db {}", options.database));

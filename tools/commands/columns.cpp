@@ -6,11 +6,11 @@
 
 #include <algorithm>
 
-#include "cli/json_writer.hpp"
+#include <sqlrewrite/text.hpp>
+#include "cli/json.hpp"
 #include "cli/parallel.hpp"
-#include "cli/printable.hpp"
 #include "commands/commands.hpp"
-#include "project/inputs.hpp"
+#include "commands/inputs.hpp"
 
 namespace sqlrewrite::tool {
 namespace {
@@ -35,25 +35,20 @@ struct ListedModel {
   }
 };
 
-void write_json(const ListedModel& listed, bool lineage, JsonWriter& json) {
-  json.begin_object().key("name").string(listed.model.label).key("columns").begin_array();
+Json columns_as_json(const ListedModel& listed, bool lineage) {
+  Json model{{"name", listed.model.label}, {"columns", Json::array()}, {"complete", listed.columns.complete()}};
   for (const InferredColumn& column : listed.columns.columns) {
-    json.begin_object().key("name").string(listed.name(column)).key("type").string_or_null(listed.type(column));
-    if (Name(column.name).empty()) json.key("unnamed").boolean(true);
-    if (column.managed) json.key("managed").boolean(true);
-    if (lineage) {
-      json.key("lineage").begin_array();
-      for (const ColumnSource& source : column.sources) {
-        json.begin_object().key("table").string_unless_empty(source.table);
-        json.key("column").string(source.column.text).end_object();
-      }
-      json.end_array();
-    }
-    json.end_object();
+    Json& entry =
+        model["columns"].emplace_back(Json{{"name", listed.name(column)}, {"type", or_null(listed.type(column))}});
+    if (Name(column.name).empty()) entry["unnamed"] = true;
+    if (column.managed) entry["managed"] = true;
+    if (!lineage) continue;
+    entry["lineage"] = Json::array();
+    for (const ColumnSource& source : column.sources)
+      entry["lineage"].push_back({{"table", null_if_empty(source.table)}, {"column", source.column.text}});
   }
-  json.end_array().key("complete").boolean(listed.columns.complete());
-  if (!listed.columns.complete()) json.key("reason").string(listed.columns.gaps.front().reason.message);
-  json.end_object();
+  if (!listed.columns.complete()) model["reason"] = listed.columns.gaps.front().reason.message;
+  return model;
 }
 
 void write_text(const ListedModel& listed, bool lineage, Console& console) {
@@ -63,11 +58,11 @@ void write_text(const ListedModel& listed, bool lineage, Console& console) {
   std::size_t type_width = 0;
   for (const InferredColumn& column : listed.columns.columns) {
     const auto& [name, type] =
-        rows.emplace_back(printable(listed.name(column)), printable(listed.type(column).value_or("?")));
-    name_width = std::max(name_width, std::min(widest, character_count(name)));
-    type_width = std::max(type_width, std::min(widest, character_count(type)));
+        rows.emplace_back(text::printable(listed.name(column)), text::printable(listed.type(column).value_or("?")));
+    name_width = std::max(name_width, std::min(widest, text::character_count(name)));
+    type_width = std::max(type_width, std::min(widest, text::character_count(type)));
   }
-  console.print(console.paint(Color::Bold, printable(listed.model.label)) + "\n");
+  console.print(console.paint(Color::Bold, text::printable(listed.model.label)) + "\n");
   for (std::size_t i = 0; i < rows.size(); ++i) {
     std::string from;
     for (const ColumnSource& source : lineage ? listed.columns.columns[i].sources : std::vector<ColumnSource>{}) {
@@ -75,34 +70,31 @@ void write_text(const ListedModel& listed, bool lineage, Console& console) {
                           source.column.text);
     }
     console.print(fmt::format("  {:{}}  {:{}}{}\n", rows[i].first, name_width, rows[i].second,
-                              from.empty() ? 1 : type_width, printable(from)));
+                              from.empty() ? 1 : type_width, text::printable(from)));
   }
   for (const ColumnGap& gap : listed.columns.gaps)
-    console.print(fmt::format("  * ({})\n", printable(gap.reason.message)));
+    console.print(fmt::format("  * ({})\n", text::printable(gap.reason.message)));
 }
 
 }  // namespace
 
 ExitCode columns_command(const Options& options, Console& console) {
-  const std::optional<Inputs> inputs =
-      read_inputs(options.arguments, project_options(options), options.schemas, console);
-  if (!inputs) return ExitCode::BadInput;
-  const ModelGraph graph(inputs->project.models);
+  const Project project = console.take(read_project(options.arguments, project_options(options)));
+  const ModelGraph graph(project.models);
   Diagnostics findings;
-  const std::vector<bool> selected = inputs->selected(graph, options.selectors);
-  const std::vector<InferredColumns> all = infer_models(graph, inputs->catalog, on_threads(options.jobs));
+  const std::vector<bool> selected = project.selected(graph, options.selectors);
+  const std::vector<InferredColumns> all = infer_models(graph, project.catalog, on_threads(options.jobs));
   for (const std::vector<ModelGraph::Index>& cycle : graph.cycles())
     findings.push_back(graph.cycle_error(cycle.front()));
 
   const bool as_json = options.format == OutputFormat::Json;
-  JsonWriter json;
-  json.begin_object().key("models").begin_array();
+  Json models = Json::array();
   for (const ModelGraph::Index index : graph.order()) {
     if (!selected[index]) continue;
     const Model& model = graph.models()[index];
     const ListedModel listed{model, all[index], options.to != nullptr ? *options.to : *model.dialect};
     if (as_json) {
-      write_json(listed, options.lineage, json);
+      models.push_back(columns_as_json(listed, options.lineage));
     } else {
       write_text(listed, options.lineage, console);
     }
@@ -111,7 +103,7 @@ ExitCode columns_command(const Options& options, Console& console) {
       findings.emplace_back(error).severity = model.from_dbt ? Severity::Warning : Severity::Error;
     }
   }
-  if (as_json) console.print(json.end_array().end_object().text());
+  if (as_json) console.print(json_text({{"models", std::move(models)}}));
   console.report(findings);
   return has_error(findings) ? ExitCode::BadInput : ExitCode::Done;
 }

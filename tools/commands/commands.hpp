@@ -1,6 +1,6 @@
 // The commands of `sql-rewrite`, each in the file of its name.
 //
-// A command may also end by throwing: `detail::Failure` is reported with exit 2, and `DatabaseError` with exit 3.
+// A command may also end by throwing: `Failure` is reported with exit 2, and `DatabaseError` with exit 3.
 #pragma once
 
 #include "cli/console.hpp"
@@ -8,7 +8,7 @@
 
 namespace sqlrewrite::tool {
 
-/// In order of gravity, so that `std::max` gives the code for several results.
+/// In order of gravity, so that `std::max` gives the code for several results. The first four are those of `Status`.
 enum class ExitCode : std::uint8_t {
   Done = 0,
   Refused = 1,   ///< By a policy or a guard, or a check found something.

@@ -1,11 +1,12 @@
 // `sql-rewrite format`: prints, checks or rewrites the layout of SQL and model files.
 #include <sqlrewrite/format.hpp>
 
+#include <sqlrewrite/failure.hpp>
+#include <sqlrewrite/text.hpp>
 #include "cli/parallel.hpp"
-#include "cli/printable.hpp"
 #include "commands/commands.hpp"
-#include "commands/sql_file.hpp"
-#include "failure.hpp"
+#include "commands/inputs.hpp"
+#include "io/write.hpp"
 
 namespace sqlrewrite::tool {
 namespace {
@@ -22,11 +23,11 @@ std::string with_crlf(std::string_view text) {
 }
 
 Result<FormattedFile> format_file(const std::string& path, const Options& options) {
-  return detail::guarded([&](Diagnostics& warnings) {
+  return guarded(Code::Input, [&](Diagnostics& warnings) {
     const SqlFile file = read_sql_file(path, options);
     Result<std::string> result = format_sql(file.source->text, *file.dialect);
-    detail::attribute(result.diagnostics, file.source);
-    std::string text = detail::unwrap(std::move(result), warnings);
+    attribute(result.diagnostics, file.source);
+    std::string text = unwrap(std::move(result), warnings);
     // A file keeps its CRLF line ends, unless that would change a string that holds a line break.
     if (const std::size_t first = file.source->text.find('\n');
         first != std::string::npos && first > 0 && file.source->text[first - 1] == '\r') {
@@ -53,12 +54,12 @@ ExitCode format_command(const Options& options, Console& console) {
     if (!result) continue;
     const bool differs = result->text != result->file.source->text;
     if (options.check) {
-      if (differs) console.print(printable(result->file.source->path) + " is not formatted\n");
+      if (differs) console.print(text::printable(result->file.source->path) + " is not formatted\n");
       unformatted = unformatted || differs;
     } else if (!options.write || paths[i] == "-") {
       console.print(result->text);
     } else if (differs) {
-      replace_file(paths[i], encode(result->text, result->file.encoding));
+      replace_file(paths[i], encode(result->text, result->file.mark));
     }
   }
   return bad_input ? ExitCode::BadInput : unformatted ? ExitCode::Refused : ExitCode::Done;

@@ -1,11 +1,13 @@
 // `sql-rewrite parse`: checks syntax a statement at a time, and can print the trees.
 #include <sqlrewrite/tree.hpp>
 
-#include "cli/json_writer.hpp"
+#include <fmt/core.h>
+
+#include <sqlrewrite/failure.hpp>
+#include "cli/json.hpp"
 #include "cli/parallel.hpp"
 #include "commands/commands.hpp"
-#include "commands/sql_file.hpp"
-#include "failure.hpp"
+#include "commands/inputs.hpp"
 
 namespace sqlrewrite::tool {
 namespace {
@@ -13,11 +15,9 @@ namespace {
 /// The file as one JSON object if `json` is set, else an empty text.
 Result<std::string> parse_file(const std::string& path, const Options& options, bool json) {
   constexpr std::size_t most_errors = 20;
-  return detail::guarded([&](Diagnostics& errors) {
+  return guarded(Code::Input, [&](Diagnostics& errors) {
     const SqlFile file = read_sql_file(path, options);
-    JsonWriter tree;
-    tree.begin_object().key("path").string(file.source->path).key("dialect").string(file.dialect->name);
-    tree.key("statements").begin_array();
+    std::string trees;
     std::vector<Comment> comments;
     Arena arena;
     StatementReader reader(file.source->text, *file.dialect);
@@ -27,14 +27,14 @@ Result<std::string> parse_file(const std::string& path, const Options& options, 
       if (!more) break;
       const Result<Ref> statement = reader.parse(arena);
       if (!statement) errors.push_back(statement.diagnostics.back());
-      if (statement && json) tree.raw(to_json(*statement));
+      if (statement && json) trees += (trees.empty() ? "\n" : ",\n") + to_json(*statement);
     }
-    detail::attribute(errors, file.source);
-    tree.end_array().key("comments").begin_array();
-    for (const Comment& comment : comments) {
-      tree.begin_object().key("text").string(comment.text).key("offset").number(comment.span.begin).end_object();
-    }
-    return json ? tree.end_array().end_object().text() : std::string();
+    attribute(errors, file.source);
+    Json listed = Json::array();
+    for (const Comment& comment : comments) listed.push_back({{"text", comment.text}, {"offset", comment.span.begin}});
+    return json ? fmt::format(R"({{"path": {}, "dialect": "{}", "statements": [{}], "comments": {}}})",
+                              json_text(file.source->path), file.dialect->name, trees, json_text(listed))
+                : std::string();
   });
 }
 

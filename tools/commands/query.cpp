@@ -1,22 +1,17 @@
 // A look at a database, for those who have no client for it at hand.
-#include "cli/json_writer.hpp"
+#include "cli/json.hpp"
 #include "cli/table.hpp"
 #include "commands/commands.hpp"
-#include "db/connection.hpp"
-#include "io/file.hpp"
+#include "commands/inputs.hpp"
 
 namespace sqlrewrite::tool {
 namespace {
 
 std::string rows_as_json(const QueryResult& result) {
-  JsonWriter json;
-  json.begin_object().key("columns").strings(result.columns).key("rows").begin_array();
-  for (const Row& row : result.rows) {
-    json.begin_array();
-    for (const Cell& cell : row) json.string_or_null(cell);
-    json.end_array();
-  }
-  return json.end_array().end_object().text();
+  Json rows = Json::array();
+  for (const Row& row : result.rows)
+    std::ranges::transform(row, std::back_inserter(rows.emplace_back(Json::array())), or_null);
+  return json_text({{"columns", result.columns}, {"rows", std::move(rows)}});
 }
 
 std::string rows_as_table(const QueryResult& result) {
@@ -32,13 +27,12 @@ std::string rows_as_table(const QueryResult& result) {
 
 ExitCode query_command(const Options& options, Console& console) {
   const std::string& argument = options.arguments.front();
-  const std::string sql = argument == "-" ? read_source(argument)->text : argument;
-  const ConnectOptions how{.access = options.write ? Access::ReadWrite : Access::ReadOnly,
-                           .dialect = options.to,
-                           .on_wait = [&](std::string message) { console.note(std::move(message)); }};
+  const std::string sql = argument == "-" ? DiskFiles().source(argument)->text : argument;
   QueryResult result;
   try {
-    result = connect(options.database, how)->execute(sql);
+    result = connect(options.database,
+                     connect_options(options, options.write ? Access::ReadWrite : Access::ReadOnly, console))
+                 ->execute(sql);
   } catch (const DatabaseError& error) {
     const std::string_view message = error.what();
     const bool writes =

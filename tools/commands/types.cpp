@@ -3,10 +3,9 @@
 
 #include <fmt/core.h>
 
-#include "cli/json_writer.hpp"
+#include <sqlrewrite/failure.hpp>
+#include "cli/json.hpp"
 #include "commands/commands.hpp"
-#include "facts/types.hpp"
-#include "failure.hpp"
 
 namespace sqlrewrite::tool {
 namespace {
@@ -14,33 +13,20 @@ namespace {
 DataType type_argument(const std::string& text, const char* role, const Options& options, Console& console) {
   const Dialect& source = options.default_dialect();
   const Dialect& target = options.to != nullptr ? *options.to : source;
-  Diagnostics warnings;
-  Result<DataType> read = read_type(text, source);
-  detail::attribute(read.diagnostics, std::make_shared<const SourceFile>(SourceFile{role, text}));
-  const DataType type = detail::unwrap(std::move(read), warnings);
-  if (std::string hint; !is_built_in(type, source, &hint)) {
-    console.warn(fmt::format("{} is not a built-in type of {}", text, source.name), hint);
-  }
-  const detail::TypeFacts* facts = detail::facts_of(type, source);
-  if (facts != nullptr && facts->max_size != detail::unlimited && type.size > std::max(facts->max_size, facts->size)) {
-    console.warn(fmt::format("{} does not take {}: the size is at most {}", source.name, text, facts->max_size));
-  }
-  DataType converted = detail::unwrap(convert_type(type, source, target), warnings);
-  if (const auto* kept = detail::facts_of(converted, target);
-      kept != nullptr && kept->has(detail::type_trait::QueryOnly))
-    console.warn(fmt::format("{} cannot store {}, so a migration refuses it", target.name, kept->name()));
-  console.report(warnings);
-  return converted;
+  Result<DataType> read = read_column_type(text, source, target);
+  if (!read) attribute(read.diagnostics, std::make_shared<const SourceFile>(SourceFile{role, text}));
+  return console.take(std::move(read));
 }
 
 std::string type_change_json(const std::string& from, const std::string& to, const TypeChange& change) {
-  JsonWriter json;
-  json.begin_object().key("from").string(from).key("to").string(to);
-  json.key("values").string(to_string(change.values)).key("method").string(to_string(change.method));
-  json.key("destructive").boolean(change.destructive());
-  json.key("witness").string_unless_empty(change.witness);
-  json.key("reason").string_unless_empty(change.reason);
-  return json.key("hazards").strings(to_strings(change.hazards)).end_object().text();
+  return json_text({{"from", from},
+                    {"to", to},
+                    {"values", to_string(change.values)},
+                    {"method", to_string(change.method)},
+                    {"destructive", change.destructive()},
+                    {"witness", null_if_empty(change.witness)},
+                    {"reason", null_if_empty(change.reason)},
+                    {"hazards", to_strings(change.hazards)}});
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "db/connection.hpp"
+#include "db/connect.hpp"
 
 namespace sqlrewrite::tool {
 

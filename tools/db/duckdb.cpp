@@ -7,10 +7,10 @@
 #include <climits>
 #include <cstdlib>
 
+#include <sqlrewrite/text.hpp>
 #include "cli/interrupt.hpp"
 #include "db/driver.hpp"
 #include "io/descriptor.hpp"
-#include "text.hpp"
 
 namespace sqlrewrite::tool {
 namespace duck {
@@ -112,7 +112,7 @@ Cell take_text(char* text) {
 [[noreturn]] void throw_error(const std::string& message) {
   throw_if_interrupted();
   const bool is_conflict =
-      message.starts_with("TransactionContext") && detail::lower(message).find("conflict") != std::string::npos;
+      message.starts_with("TransactionContext") && text::lower(message).find("conflict") != std::string::npos;
   // An internal error comes with a hundred lines of DuckDB's own stack.
   const std::size_t end = message.starts_with("INTERNAL") ? message.find("\n\nStack Trace:") : std::string::npos;
   throw DatabaseError(message.substr(0, end),
@@ -125,7 +125,7 @@ Cell try_open(const std::string& path, Access access, Handle* database) {
   api().create_config(config.address());
   if (access == Access::ReadOnly) api().set_config(config.get(), "access_mode", "READ_ONLY");
   const char* settings = std::getenv("SQL_REWRITE_DUCKDB_SETTINGS");
-  for (const std::string_view setting : detail::split(settings == nullptr ? "" : settings, ',')) {
+  for (const std::string_view setting : text::split(settings == nullptr ? "" : settings, ',')) {
     const std::string name(setting.substr(0, setting.find('=')));
     const std::string value(setting.substr(std::min(name.size() + 1, setting.size())));
     if (api().set_config(config.get(), name.c_str(), value.c_str()) != success) {

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <array>
 
+#include <sqlrewrite/failure.hpp>
+#include <sqlrewrite/text.hpp>
 #include "db/driver.hpp"
 #include "db/server_catalog.hpp"
-#include "failure.hpp"
-#include "text.hpp"
 
 namespace sqlrewrite::tool {
 namespace odbc {
@@ -98,7 +98,7 @@ std::string column_type(const Handle& statement, SQLUSMALLINT column) {
     return fmt::format("{}({}, {})", name, column_number(statement, column, SQL_DESC_PRECISION),
                        column_number(statement, column, SQL_DESC_SCALE));
   }
-  const std::string lower_name = detail::lower(name);
+  const std::string lower_name = text::lower(name);
   if (!lower_name.ends_with("char") && !lower_name.ends_with("binary")) return name;
   const SQLLEN length = column_number(statement, column, SQL_DESC_LENGTH);
   return length > 0 ? fmt::format("{}({})", name, length) : name + "(MAX)";
@@ -142,13 +142,13 @@ QueryResult read_result(const Handle& statement) {
 
 // The engine by the name that its driver reports, such as "Microsoft SQL Server" or "MariaDB".
 const Dialect& dialect_of_product(const std::string& product) {
-  const std::string name = detail::lower(product);
+  const std::string name = text::lower(product);
   if (name.find("sql server") != std::string::npos) return *find_dialect("tsql");
-  for (const std::string_view word : detail::split(name)) {
+  for (const std::string_view word : text::split(name)) {
     if (const Dialect* dialect = find_dialect(word)) return *dialect;
   }
-  detail::fail({}, fmt::format("the ODBC driver calls its engine '{}', which is no known dialect", product),
-               "name the engine with --to");
+  fail({}, fmt::format("the ODBC driver calls its engine '{}', which is no known dialect", product),
+       "name the engine with --to");
 }
 
 class Session final : public Connection {

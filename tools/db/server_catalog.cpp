@@ -9,8 +9,8 @@
 #include <array>
 #include <map>
 
+#include <sqlrewrite/text.hpp>
 #include "db/driver.hpp"
-#include "text.hpp"
 
 namespace sqlrewrite::tool {
 namespace server {
@@ -36,7 +36,7 @@ std::string schema_of(const Connection& connection, Path name, std::string_view 
 // From rows of: kind of table, column, type, YES or NO for nullable, default.
 Table table_of(const QueryResult& result) {
   if (result.rows.empty()) return std::nullopt;
-  DatabaseTable table{.is_view = detail::upper(result.rows[0][0].value_or("")).ends_with("VIEW")};
+  DatabaseTable table{.is_view = text::upper(result.rows[0][0].value_or("")).ends_with("VIEW")};
   for (const Row& row : result.rows) {
     if (row[1]) table.columns.push_back({*row[1], row[2].value_or(""), row[3] == "NO", row[4]});
   }
@@ -259,7 +259,7 @@ constexpr std::array servers{
 
 Server server_of(const Connection& connection) {
   for (const Server& server : servers) {
-    if (std::ranges::count(detail::split(server.engines), connection.dialect().name) != 0) return server;
+    if (std::ranges::count(text::split(server.engines), connection.dialect().name) != 0) return server;
   }
   return {};
 }
@@ -268,7 +268,7 @@ Server server_of(const Connection& connection) {
 }  // namespace server
 
 void start_session(Connection& connection) {
-  for (const std::string_view statement : detail::split(server::server_of(connection).setup, ';')) {
+  for (const std::string_view statement : text::split(server::server_of(connection).setup, ';')) {
     connection.execute(statement);
   }
 }

@@ -1,7 +1,7 @@
 // How to ask each server about its tables in plain SQL, for drivers that have no better way.
 #pragma once
 
-#include "db/connection.hpp"
+#include "db/connect.hpp"
 
 namespace sqlrewrite::tool {
 

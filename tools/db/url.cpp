@@ -3,9 +3,9 @@
 #include <unistd.h>
 #include <algorithm>
 
+#include <sqlrewrite/failure.hpp>
+#include <sqlrewrite/text.hpp>
 #include "db/driver.hpp"
-#include "failure.hpp"
-#include "text.hpp"
 
 namespace sqlrewrite::tool {
 namespace {
@@ -25,7 +25,7 @@ bool is_missing_file(const std::string& path) { return path != ":memory:" && acc
 
 std::string database_file(const std::string& rest, const ConnectOptions& options) {
   std::string path = file_path(rest);
-  if (path.empty()) detail::fail({}, "the database URL names no file", "write duckdb:FILE or sqlite:FILE");
+  if (path.empty()) fail({}, "the database URL names no file", "write duckdb:FILE or sqlite:FILE");
   if (options.access == Access::ReadOnly && is_missing_file(path)) {
     throw DatabaseError(fmt::format("the database '{}' does not exist", path), DatabaseError::Kind::Missing);
   }
@@ -36,7 +36,7 @@ std::vector<Scheme>& schemes() {
   using Text = const std::string&;
   using Settings = const ConnectOptions&;
   const auto postgres = [](Text rest, Settings options) {
-    if (!rest.starts_with("//")) detail::fail({}, "a PostgreSQL URL is postgresql://USER@HOST:PORT/DATABASE");
+    if (!rest.starts_with("//")) fail({}, "a PostgreSQL URL is postgresql://USER@HOST:PORT/DATABASE");
     return connect_postgres("postgresql:" + rest, options);
   };
   static std::vector<Scheme> known{
@@ -55,7 +55,7 @@ std::string_view scheme_name(std::string_view url) { return url.substr(0, url.fi
 
 const Scheme* find_scheme(std::string_view url) {
   for (const Scheme& scheme : schemes()) {
-    if (detail::equal_ignoring_case(scheme.name, scheme_name(url))) return &scheme;
+    if (text::equal_ignoring_case(scheme.name, scheme_name(url))) return &scheme;
   }
   return nullptr;
 }
@@ -64,16 +64,16 @@ const Scheme& require_scheme(std::string_view url) {
   if (const Scheme* scheme = find_scheme(url)) return *scheme;
   std::vector<std::string_view> names;
   for (const Scheme& scheme : schemes()) names.emplace_back(scheme.name);
-  const std::string near = detail::suggestion(scheme_name(url), names);
-  detail::fail({}, fmt::format("'{}' is not a database URL", redact_url(url)),
-               near + (near.empty() ? "" : " ") +
-                   "--db takes duckdb:FILE, sqlite:FILE, postgresql://... or odbc:CONNECTION_STRING");
+  const std::string near = text::suggestion(scheme_name(url), names);
+  fail({}, fmt::format("'{}' is not a database URL", redact_url(url)),
+       near + (near.empty() ? "" : " ") +
+           "--db takes duckdb:FILE, sqlite:FILE, postgresql://... or odbc:CONNECTION_STRING");
 }
 
 bool names_a_secret(std::string_view before_equals) {
-  std::string key = detail::lower(before_equals.substr(before_equals.find_last_of(";?&:=") + 1));
-  std::erase_if(key, [](char c) { return !detail::is_letter(c); });
-  return std::ranges::any_of(detail::split("pwd password passphrase secret token key"),
+  std::string key = text::lower(before_equals.substr(before_equals.find_last_of(";?&:=") + 1));
+  std::erase_if(key, [](char c) { return !text::is_letter(c); });
+  return std::ranges::any_of(text::split("pwd password passphrase secret token key"),
                              [&](std::string_view word) { return key.ends_with(word); });
 }
 
@@ -92,7 +92,7 @@ std::vector<std::string_view> find_passwords(std::string_view url) {
   const std::size_t scheme_end = url.find(':');
   const bool is_uri = scheme_end != npos && url.substr(scheme_end).starts_with("://");
   if (const std::size_t colon = url.find(':', scheme_end + 1), at = url.rfind('@');
-      at != npos && colon < at && !detail::equal_ignoring_case(scheme_name(url), "odbc")) {
+      at != npos && colon < at && !text::equal_ignoring_case(scheme_name(url), "odbc")) {
     passwords.push_back(url.substr(colon + 1, at - colon - 1));
   }
   for (std::size_t equals = url.find('='); equals != npos; equals = url.find('=', equals + 1)) {
@@ -105,7 +105,7 @@ std::vector<std::string_view> find_passwords(std::string_view url) {
 // Only whole words, so that a short password does not riddle the message.
 void mask_word(std::string& message, std::string_view word) {
   const auto in_word = [&](std::size_t at) {
-    return at < message.size() && (detail::is_letter(message[at]) || detail::is_digit(message[at]));
+    return at < message.size() && (text::is_letter(message[at]) || text::is_digit(message[at]));
   };
   for (std::size_t at = message.find(word); at != npos; at = message.find(word, at + 1)) {
     if (in_word(at - 1) || in_word(at + word.size())) continue;

@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <map>
 
+#include <sqlrewrite/text.hpp>
 #include "report/plan_report.hpp"
 #include "report/wording.hpp"
-#include "text.hpp"
 
 namespace sqlrewrite::tool {
 namespace {
@@ -26,12 +26,12 @@ std::string fence_for(std::string_view text, std::size_t least) {
 std::string markdown_code(std::string_view text) {
   const std::string fence = fence_for(text, 1);
   const bool padded = fence.size() > 1 || text.empty();
-  return fmt::format("{0}{1}{2}{1}{0}", fence, padded ? " " : "", printable(text));
+  return fmt::format("{0}{1}{2}{1}{0}", fence, padded ? " " : "", text::printable(text));
 }
 
 std::string markdown_prose(std::string_view text) {
   std::string result;
-  for (const char c : printable(text)) {
+  for (const char c : text::printable(text)) {
     if (std::string_view("\\`*_[]<>#|~&!$").find(c) != std::string_view::npos) result += '\\';
     result += c;
     // An empty comment keeps `@name` from notifying someone, and an address from becoming a link.
@@ -42,9 +42,8 @@ std::string markdown_prose(std::string_view text) {
 
 std::string mermaid_label(std::string_view text) {
   std::string label;
-  for (const char c : printable(text)) {
-    const bool plain =
-        detail::is_letter(c) || detail::is_digit(c) || c == '_' || c == '.' || c == ' ' || (c & 0x80) != 0;
+  for (const char c : text::printable(text)) {
+    const bool plain = text::is_letter(c) || text::is_digit(c) || c == '_' || c == '.' || c == ' ' || (c & 0x80) != 0;
     label += plain ? std::string(1, c) : fmt::format("#{};", static_cast<int>(c));
   }
   return label;
@@ -163,7 +162,7 @@ class MarkdownReport {
       text_ += '\n';
     }
     std::string script;
-    for (const std::string& statement : model.statements) script += printable(statement) + ";\n";
+    for (const std::string& statement : model.statements) script += text::printable(statement) + ";\n";
     if (!script.empty()) text_ += fmt::format("{0}sql\n{1}{0}\n\n", fence_for(script, 3), script);
   }
 

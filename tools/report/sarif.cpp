@@ -4,10 +4,10 @@
 #include <array>
 #include <filesystem>
 
-#include "cli/json_writer.hpp"
+#include <sqlrewrite/text.hpp>
+#include "cli/json.hpp"
 #include "report/plan_report.hpp"
 #include "report/wording.hpp"
-#include "text.hpp"
 
 namespace sqlrewrite::tool {
 namespace {
@@ -26,7 +26,7 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 6> sarif_rul
 /// In a SARIF message, square brackets make a link, and braces a placeholder.
 std::string sarif_text(std::string_view text) {
   std::string result;
-  for (const char c : printable(text)) {
+  for (const char c : text::printable(text)) {
     if (c == '[' || c == ']' || c == '\\') result += '\\';
     result.append(c == '{' || c == '}' ? 2 : 1, c);
   }
@@ -42,7 +42,7 @@ std::string sarif_uri(const std::string& path) {
   std::string uri = below ? "" : "file://";
   for (const char c : below ? relative : whole.string()) {
     const bool plain =
-        detail::is_letter(c) || detail::is_digit(c) || std::string_view("-._~/").find(c) != std::string_view::npos;
+        text::is_letter(c) || text::is_digit(c) || std::string_view("-._~/").find(c) != std::string_view::npos;
     uri += plain ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
   }
   return uri;
@@ -51,34 +51,22 @@ std::string sarif_uri(const std::string& path) {
 class SarifReport {
  public:
   std::string write(const Plan& plan) {
-    json_.begin_object().key("$schema").string("https://json.schemastore.org/sarif-2.1.0.json");
-    json_.key("version").string("2.1.0").key("runs").begin_array().begin_object();
-    write_tool();
-    json_.key("columnKind").string("unicodeCodePoints").key("results").begin_array();
     for (const PlannedModel* model : models_needing_attention(plan)) write_model(*model);
     for (const Model* model : plan.opaque)
       write_result(SarifRule::Opaque, "note", *model, sarif_text(model->opaque->message), model->opaque->file,
                    model->opaque->span);
-    return json_.end_array().end_object().end_array().end_object().text();
+    Json rules;
+    for (const auto& [id, meaning] : sarif_rules)
+      rules.push_back({{"id", id}, {"shortDescription", {{"text", meaning}}}});
+    const Json run{{"tool", {{"driver", {{"name", "sql-rewrite"}, {"rules", rules}}}}},
+                   {"columnKind", "unicodeCodePoints"},
+                   {"results", results_}};
+    return json_text({{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
+                      {"version", "2.1.0"},
+                      {"runs", Json::array({run})}});
   }
 
  private:
-  /// `"key": {"member": "text"}`
-  void write_wrapped(std::string_view key, std::string_view member, std::string_view text) {
-    json_.key(key).begin_object().key(member).string(text).end_object();
-  }
-
-  void write_tool() {
-    json_.key("tool").begin_object().key("driver").begin_object();
-    json_.key("name").string("sql-rewrite").key("rules").begin_array();
-    for (const auto& [id, meaning] : sarif_rules) {
-      json_.begin_object().key("id").string(id);
-      write_wrapped("shortDescription", "text", meaning);
-      json_.end_object();
-    }
-    json_.end_array().end_object().end_object();
-  }
-
   void write_model(const PlannedModel& planned) {
     const Model& model = *planned.model;
     const std::string_view level = planned.status != 0 ? "error" : "warning";
@@ -118,23 +106,21 @@ class SarifReport {
                     std::shared_ptr<const SourceFile> file, Span span) {
     if (file == nullptr) span = {};
     if (file == nullptr) file = model.file;
-    json_.begin_object().key("ruleId").string(sarif_rules.at(static_cast<std::size_t>(rule)).first);
-    json_.key("level").string(level);
-    write_wrapped("message", "text", fmt::format("{}: {}", sarif_text(model.label), text));
-    json_.key("locations").begin_array().begin_object();
+    Json location;
     if (file != nullptr) {
       const Position start = say_.locator.locate(file, span.begin);
-      json_.key("physicalLocation").begin_object();
-      write_wrapped("artifactLocation", "uri", sarif_uri(file->path));
-      json_.key("region").begin_object().key("startLine").number(start.line).key("startColumn").number(start.column);
-      json_.end_object().end_object();
+      location["physicalLocation"] = {{"artifactLocation", {{"uri", sarif_uri(file->path)}}},
+                                      {"region", {{"startLine", start.line}, {"startColumn", start.column}}}};
     }
-    json_.key("logicalLocations").begin_array().begin_object().key("fullyQualifiedName").string(model.label);
-    json_.end_object().end_array().end_object().end_array().end_object();
+    location["logicalLocations"][0]["fullyQualifiedName"] = model.label;
+    results_.push_back({{"ruleId", sarif_rules.at(static_cast<std::size_t>(rule)).first},
+                        {"level", level},
+                        {"message", {{"text", fmt::format("{}: {}", sarif_text(model.label), text)}}},
+                        {"locations", Json::array({location})}});
   }
 
   const Wording say_{sarif_text, sarif_text};
-  JsonWriter json_;
+  Json results_ = Json::array();
 };
 
 }  // namespace

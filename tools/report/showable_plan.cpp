@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "text.hpp"
+#include <sqlrewrite/text.hpp>
 
 namespace sqlrewrite::tool {
 namespace {
@@ -37,12 +37,12 @@ bool judged_alike(const PlannedModel& a, const PlannedModel& b) {
 
 }  // namespace
 
-void add_stand_in_names(Catalog& tables, const std::vector<Withheld::Value>& values) {
-  for (const Withheld::Value& value : values) {
+void add_stand_in_names(Catalog& tables, const std::vector<StandIns::Value>& values) {
+  for (const StandIns::Value& value : values) {
     std::vector<CatalogTable> renamed;
     tables.for_each([&](const CatalogTable& table) {
       for (std::size_t i = 0; i < table.name.size(); ++i) {
-        if (detail::equal_ignoring_case(table.name[i].text, value.text))
+        if (text::equal_ignoring_case(table.name[i].text, value.text))
           renamed.emplace_back(table).name[i] = Name{value.stand_in};
       }
     });
@@ -98,7 +98,9 @@ PlannedModel ShowablePlan::without_details(const PlannedModel& real, const Model
       {Severity::Warning,
        "the findings depend on a value of the environment or on a file outside the project, which no report shows",
        {},
-       "give the value with --var NAME=VALUE, or add the file to the project's git repository"});
+       "give the value with --var NAME=VALUE, or add the file to the project's git repository",
+       nullptr,
+       Code::Unchecked});
   if (planned.status != 0) return planned;
   planned.refused_by_strict = options.strict && !options.fail_on_unknown && !real.overrides.allow_destructive;
   planned.status = planned.refused_by_strict || options.fail_on_unknown ? 1 : 0;

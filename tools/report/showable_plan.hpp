@@ -5,7 +5,7 @@
 
 #include <deque>
 
-#include "project/withheld.hpp"
+#include "io/withheld.hpp"
 
 namespace sqlrewrite::tool {
 
@@ -16,7 +16,7 @@ struct PlannedVersions {
 };
 
 /// Lets `@{schema}.orders` find the table that is declared under the schema's real name.
-void add_stand_in_names(Catalog& tables, const std::vector<Withheld::Value>& values);
+void add_stand_in_names(Catalog& tables, const std::vector<StandIns::Value>& values);
 
 /// What the real plan's selectors allowed, under the `id`s of the shown models.
 std::map<std::string, PolicyOverrides> overrides_for(const PlannedVersions& shown, const PlannedVersions& real);

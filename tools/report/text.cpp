@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
+#include <sqlrewrite/text.hpp>
 #include "report/plan_report.hpp"
 #include "report/wording.hpp"
-#include "text.hpp"
 
 namespace sqlrewrite::tool {
 namespace {
@@ -36,19 +36,20 @@ class TextReport {
 
   void write_model(const Plan& plan, const PlannedModel& model) {
     const std::string verdict =
-        paint(model.status != 0 ? Color::Red : Color::Yellow, detail::upper(to_string(model.verdict)));
-    line(0, fmt::format("{}  {} {}", verdict, paint(Color::Bold, printable(model.model->label)), say_.headline(model)));
+        paint(model.status != 0 ? Color::Red : Color::Yellow, text::upper(to_string(model.verdict)));
+    line(0, fmt::format("{}  {} {}", verdict, paint(Color::Bold, text::printable(model.model->label)),
+                        say_.headline(model)));
     line(2, say_.context(model));
     for (const Diagnostic& error : model.errors) {
       const std::string shown = say_.locator.describe(error);
-      for (const std::string_view part : detail::split(shown, '\n')) line(2, printable_lines(part));
+      for (const std::string_view part : text::split(shown, '\n')) line(2, text::printable_lines(part));
     }
     for (const std::string& cause : say_.dropped_upstream(plan, model)) line(2, cause, "why: ");
-    for (const std::string& loss : model.losses) line(2, printable(loss) + '.', paint(Color::Red, "! "));
+    for (const std::string& loss : model.losses) line(2, text::printable(loss) + '.', paint(Color::Red, "! "));
     write_columns(model);
     line(2, say_.unchecked(model), "? ");
     for (const Diagnostic& unknown : model.unknowns) line(4, say_.message(unknown), "why: ");
-    for (const std::string& note : model.notes) line(2, printable(note), "note: ");
+    for (const std::string& note : model.notes) line(2, text::printable(note), "note: ");
     write_statements(model);
 
     const std::vector<std::string> ways = say_.ways_on(model);
@@ -74,7 +75,7 @@ class TextReport {
 
   void write_statements(const PlannedModel& model) {
     if (!model.statements.empty()) line(2, model.status != 0 ? "Once allowed, this would run:" : "This would run:");
-    for (const std::string& statement : model.statements) line(4, paint(Color::Cyan, printable(statement) + ';'));
+    for (const std::string& statement : model.statements) line(4, paint(Color::Cyan, text::printable(statement) + ';'));
   }
 
   void write_safe(const Plan& plan) {
@@ -85,8 +86,8 @@ class TextReport {
         unstored.push_back(&model);
         continue;
       }
-      line(0, fmt::format("{}  {} {}", paint(Color::Green, "SAFE"), paint(Color::Bold, printable(model.model->label)),
-                          say_.headline(model)));
+      line(0, fmt::format("{}  {} {}", paint(Color::Green, "SAFE"),
+                          paint(Color::Bold, text::printable(model.model->label)), say_.headline(model)));
       write_columns(model);
       write_statements(model);
       text_ += '\n';
@@ -95,15 +96,16 @@ class TextReport {
     std::stable_partition(unstored.begin(), unstored.end(),
                           [](const PlannedModel* model) { return model->change != ModelChange::Indirect; });
     line(0, fmt::format("{}  No stored column changes in:", paint(Color::Green, "SAFE")));
-    write_list(unstored,
-               [&](const PlannedModel* model) { return printable(model->model->label) + ": " + say_.summary(*model); });
+    write_list(unstored, [&](const PlannedModel* model) {
+      return text::printable(model->model->label) + ": " + say_.summary(*model);
+    });
   }
 
   void write_opaque(const Plan& plan) {
     if (plan.opaque.empty()) return;
     line(0, fmt::format("{}  These could not be read in full:", paint(Color::Yellow, "OPAQUE")));
     write_list(plan.opaque,
-               [&](const Model* model) { return printable(model->label) + ": " + say_.message(*model->opaque); });
+               [&](const Model* model) { return text::printable(model->label) + ": " + say_.message(*model->opaque); });
   }
 
   template <class Items, class Describe>
@@ -114,7 +116,7 @@ class TextReport {
     text_ += '\n';
   }
 
-  const Wording say_{printable, printable};
+  const Wording say_{text::printable, text::printable};
   const Console* console_;
   std::string text_;
 };

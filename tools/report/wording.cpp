@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <array>
 
-#include "model/selector_argument.hpp"
-#include "text.hpp"
+#include <sqlrewrite/graph.hpp>
+#include <sqlrewrite/text.hpp>
 
 namespace sqlrewrite::tool {
 namespace {
@@ -35,7 +35,7 @@ std::string short_list(std::span<const std::string> items, std::string (*markup)
 }
 
 std::string flag_for(std::string_view flag, const Model& model) {
-  return fmt::format("{} {}", flag, detail::selector_argument(model.label));
+  return fmt::format("{} {}", flag, selector_argument(model.label));
 }
 
 std::string type_or_unknown(const DataType& type, const Dialect& dialect) {
@@ -227,8 +227,12 @@ std::vector<std::string> Wording::dropped_upstream(const Plan& plan, const Plann
   if (model.verdict != Verdict::Broken) return lines;
   for (const std::size_t parent : model.parents) {
     for (const PlannedColumn& column : plan.models[parent].columns) {
-      const auto names_it = [quoted = '\'' + detail::lower(column.change.column.text) + '\''](const Diagnostic& error) {
-        return detail::lower(error.message).find(quoted) != std::string::npos;
+      const auto names_it = [&](const Diagnostic& error) {
+        if (error.code != Code::Name || error.file == nullptr) return false;
+        std::string_view name =
+            std::string_view(error.file->text).substr(error.span.begin, error.span.end - error.span.begin);
+        name.remove_prefix(std::min(name.find_first_not_of("\"`[", name.rfind('.') + 1), name.size()));
+        return text::equal_ignoring_case(name.substr(0, name.find_first_of("\"`]")), column.change.column.text);
       };
       if (column.change.action == ChangeAction::Drop &&
           std::any_of(model.errors.begin(), model.errors.end(), names_it)) {

@@ -1,10 +1,11 @@
 // What the reports of a plan say, apart from how each lays it out.
 #pragma once
 
+#include <sqlrewrite/code.hpp>
 #include <sqlrewrite/plan.hpp>
 
-#include "cli/printable.hpp"
-#include "locator.hpp"
+#include <sqlrewrite/locator.hpp>
+#include <sqlrewrite/text.hpp>
 
 namespace sqlrewrite::tool {
 
@@ -19,7 +20,7 @@ struct Wording {
   std::string (*code)(std::string_view);
   /// For prose that may hold names.
   std::string (*prose)(std::string_view);
-  mutable detail::Locator locator;
+  mutable Locator locator;
 
   /// `file:line`, or the file alone for an empty span.
   std::string place_of(const std::shared_ptr<const SourceFile>& file, Span span) const;

@@ -32,6 +32,9 @@ Position locate(std::string_view text, std::uint32_t offset);
 
 enum class Severity : std::uint8_t { Note, Warning, Error };
 
+/// What a diagnostic is about, for programs. <sqlrewrite/code.hpp> has the values.
+enum class Code : std::uint8_t;
+
 struct Diagnostic {
   Severity severity = Severity::Error;
   std::string message;
@@ -40,8 +43,11 @@ struct Diagnostic {
   std::string hint;
   /// The text that `span` refers to; null where the reporter saw only a tree.
   std::shared_ptr<const SourceFile> file;
+  Code code{};
 };
 using Diagnostics = std::vector<Diagnostic>;
+
+bool has_error(const Diagnostics& diagnostics);
 
 /// `file:line:column: error: message`, then the line with a caret under the place, then the hint.
 std::string describe(const Diagnostic& diagnostic);

@@ -21,6 +21,9 @@ enum class Effect : std::uint8_t {
   Unstated,     ///< It may destroy something, and nobody has said what.
 };
 
+/// That of a message about a ruling on the effect.
+Code code_of(Effect effect);
+
 /// An effect on one table, in words.
 struct Consequence {
   Effect effect = Effect::Unstated;

@@ -60,4 +60,7 @@ class ModelGraph {
 /// matches no model is an error.
 Result<std::vector<bool>> select_models(const ModelGraph& graph, std::span<const std::string> selectors);
 
+/// A selector of exactly the model with this label, as one word of a shell, on one line.
+std::string selector_argument(std::string_view label);
+
 }  // namespace sqlrewrite

@@ -192,4 +192,7 @@ std::string model_id(Path name, const Dialect& dialect);
 /// Whoever prints the model puts the engine's clock in its place.
 bool is_execution_clock(Ref node);
 
+/// A message about a model, placed at `node` or else at its header.
+Diagnostic about(const Model& model, Severity severity, std::string message, std::string hint = {}, Ref node = nullptr);
+
 }  // namespace sqlrewrite

@@ -137,7 +137,10 @@ struct Migration {
 Result<Migration> migrate(Arena& arena, const TableSchema& before, std::span<const ColumnChange> changes,
                           const Dialect& dialect);
 
-/// The migration as a whole script, with BEGIN and COMMIT where it is transactional.
-std::vector<Ref> script_of(Arena& arena, const Migration& migration, const Dialect& dialect);
+/// The migration of `table` as a whole script, with BEGIN and COMMIT where it is transactional. It is an error if the
+/// judge refuses one of the changes or of the migration's losses.
+Result<std::vector<Ref>> script_of(Arena& arena, const TableName& table, const Migration& migration,
+                                   std::span<const ColumnChange> changes, const Dialect& dialect,
+                                   const ChangePolicy& policy);
 
 }  // namespace sqlrewrite

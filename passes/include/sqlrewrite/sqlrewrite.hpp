@@ -4,6 +4,7 @@
 #include <sqlrewrite/arena.hpp>
 #include <sqlrewrite/build.hpp>
 #include <sqlrewrite/catalog.hpp>
+#include <sqlrewrite/code.hpp>
 #include <sqlrewrite/data_type.hpp>
 #include <sqlrewrite/diagnostic.hpp>
 #include <sqlrewrite/dialect.hpp>
@@ -27,6 +28,7 @@
 #include <sqlrewrite/step.hpp>
 #include <sqlrewrite/table_check.hpp>
 #include <sqlrewrite/translate.hpp>
+#include <sqlrewrite/transpile.hpp>
 #include <sqlrewrite/tree.hpp>
 #include <sqlrewrite/type_change.hpp>
 #include <sqlrewrite/type_system.hpp>

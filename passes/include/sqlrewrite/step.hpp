@@ -28,6 +28,8 @@ struct Step {
   std::string_view message;
   /// What it does to stored data; of a guard, what it prevents. The judge has ruled on it.
   Effect effect = Effect::None;
+  /// Of a guard: that of its refusal.
+  Code code{};
 };
 
 }  // namespace sqlrewrite

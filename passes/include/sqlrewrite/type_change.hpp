@@ -54,4 +54,7 @@ std::string_view to_string(ValueFate values);
 std::string_view to_string(ChangeMethod method);
 std::vector<std::string_view> to_strings(const Hazards& hazards);
 
+/// `read_type` as a column of `target`, with a warning for whatever either engine would not take.
+Result<DataType> read_column_type(std::string_view text, const Dialect& source, const Dialect& target);
+
 }  // namespace sqlrewrite

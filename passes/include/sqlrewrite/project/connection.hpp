@@ -1,0 +1,92 @@
+// A session on a database. Derive from `Connection` to run models over a driver of your own.
+#pragma once
+
+#include <sqlrewrite/data_type.hpp>
+#include <sqlrewrite/dialect.hpp>
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace sqlrewrite::project {
+
+/// The engine's own message, with any password removed.
+struct DatabaseError : std::runtime_error {
+  enum class Kind : std::uint8_t {
+    Statement,    ///< The engine refused a statement, or a guard raised. The connection is still of use.
+    Conflict,     ///< Another writer got there first, or a deadlock: a retry may succeed.
+    Unavailable,  ///< No driver, no server, or the connection was lost.
+    Missing,      ///< The database's file does not exist, and was not to be created.
+    LockTimeout,  ///< The statement gave up waiting for a lock, under the session's own limit.
+  };
+  Kind kind;
+  explicit DatabaseError(const std::string& message, Kind cause = Kind::Statement)
+      : std::runtime_error(message), kind(cause) {}
+};
+
+/// A value as the engine writes it in text, or NULL.
+using Cell = std::optional<std::string>;
+using Row = std::vector<Cell>;
+
+struct QueryResult {
+  std::vector<std::string> columns;
+  std::vector<Row> rows;
+  /// Rows that an INSERT, UPDATE, DELETE or MERGE changed; else 0.
+  std::int64_t affected = 0;
+
+  std::size_t place_of(std::string_view column) const {
+    return static_cast<std::size_t>(std::ranges::find(columns, column) - columns.begin());
+  }
+};
+
+struct DatabaseColumn {
+  std::string name;
+  /// As the engine spells it in DDL, such as `character varying(20)`. Empty where it has none (SQLite).
+  std::string type;
+  bool not_null = false;
+  /// The default as an expression in the engine's SQL.
+  std::optional<std::string> default_value;
+  /// The CREATE statements of the user's types that `type` names, and of those in them.
+  std::string type_definitions;
+};
+
+struct DatabaseTable {
+  bool is_view = false;
+  std::vector<DatabaseColumn> columns;
+};
+
+/// In autocommit and in UTC. Closing it rolls back an open transaction. For one thread at a time.
+///
+/// Each call throws `DatabaseError` if it fails. Any other exception rolls the load back and ends the run.
+class Connection {
+ public:
+  Connection() = default;
+  Connection(const Connection&) = delete;
+  Connection& operator=(const Connection&) = delete;
+  virtual ~Connection() = default;
+
+  virtual const Dialect& dialect() const = 0;
+
+  /// Runs one statement. DuckDB, PostgreSQL and SQLite also take a script, and give its last statement's result.
+  virtual QueryResult execute(std::string_view sql) = 0;
+
+  /// The names and types of a query's columns, without running it.
+  virtual std::vector<DatabaseColumn> describe(std::string_view query) = 0;
+
+  /// The table or view that a statement on this connection would mean by `name`, temporary ones included.
+  /// Finding none leaves an open transaction usable.
+  virtual std::optional<DatabaseTable> find_table(Path name) = 0;
+
+  /// False while an empty database stands in for a file that is missing. A run calls `create` before its first write.
+  virtual bool exists() const { return true; }
+  virtual void create() {}
+};
+
+/// The database's columns, with names as a statement must write them. A type that cannot be read is Unknown.
+std::vector<TypedColumn> typed_columns(std::span<const DatabaseColumn> columns, const Dialect& dialect);
+
+}  // namespace sqlrewrite::project

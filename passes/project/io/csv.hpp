@@ -1,0 +1,48 @@
+// CSV as spreadsheets and database clients save it.
+#pragma once
+
+#include <sqlrewrite/diagnostic.hpp>
+
+#include <cstddef>
+#include <limits>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace sqlrewrite::project {
+
+struct CsvField {
+  std::string text;
+  /// Tells the empty string `""` from a field with nothing in it.
+  bool quoted = false;
+  Span span;
+};
+using CsvRow = std::vector<CsvField>;
+
+struct CsvOptions {
+  /// Unless given: what a first line `sep=;` says, else whichever of `,` `;` tab `|` splits the header most.
+  std::optional<char> separator;
+  char quote = '"';
+  /// Makes the next character plain text. A doubled quote is always a quote.
+  std::optional<char> escape;
+  /// Passes over spaces after a separator.
+  bool skip_initial_space = false;
+  /// Stops after so many rows; 0 reads the header alone.
+  std::size_t max_rows = std::numeric_limits<std::size_t>::max();
+};
+
+struct CsvTable {
+  /// Without spaces around unquoted names.
+  CsvRow header;
+  /// Each as wide as the header. Blank lines, and rows of separators alone, are left out.
+  std::vector<CsvRow> rows;
+
+  /// The index of the column with this name, in any letter case.
+  std::optional<std::size_t> column(std::string_view name) const;
+};
+
+/// Lines end in LF, CRLF or CR. An empty file, an unclosed quote or a row of another width is a `Failure`.
+CsvTable read_csv(const std::shared_ptr<const SourceFile>& file, const CsvOptions& options = {});
+
+}  // namespace sqlrewrite::project

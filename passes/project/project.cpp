@@ -1,0 +1,86 @@
+#include <algorithm>
+#include <set>
+#include <unordered_set>
+
+#include "project/reader.hpp"
+
+namespace sqlrewrite::project {
+namespace {
+
+/// Adds what the named models read, directly or not, from the rest of their project. An error there is not theirs.
+void add_ancestors(std::vector<Model>& models, const std::string& root, ProjectOptions reading, const Catalog& known) {
+  reading.keep_broken = true;
+  reading.seed_rows = false;
+  const Result<Project> whole = read_paths({&root, 1}, reading, known);
+  if (!whole) return;
+  std::unordered_set<std::string> ids;
+  for (const Model& model : models) ids.insert(model.id);
+  const ModelGraph graph(whole->models);
+  for (std::size_t i = 0; i < models.size(); ++i) {
+    // `@STAR` and `@UNION` have seen more tables there.
+    const auto twin = graph.find(models[i].name, *models[i].dialect);
+    if (twin && models[i].expanded_from_catalog && !whole->models[*twin].broken &&
+        whole->models[*twin].file->text == models[i].file->text)
+      models[i] = whole->models[*twin];
+    for (const Ref table : tables_read(models[i])) {
+      const auto parent = graph.find(as<Table>(table)->path, *models[i].dialect);
+      if (parent && ids.insert(whole->models[*parent].id).second) models.push_back(whole->models[*parent]);
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<bool> Project::selected(const ModelGraph& graph, std::span<const std::string> selectors) const {
+  Diagnostics warnings;
+  std::vector<bool> chosen =
+      selectors.empty() ? std::vector<bool>(named, true) : unwrap(select_models(graph, selectors), warnings);
+  chosen.resize(named);
+  if (!selectors.empty() && std::find(chosen.begin(), chosen.end(), true) == chosen.end())
+    fail({}, "--select matches no model in these paths", "give the project's own folder");
+  chosen.resize(graph.models().size());
+  return chosen;
+}
+
+Catalog with_declared_tables(Catalog known, const Catalog& declared, const Dialect& dialect) {
+  std::vector<CatalogTable> tables;
+  declared.for_each([&](CatalogTable table) {
+    const std::vector<Name> name(table.name.begin(), table.name.end());
+    if (const CatalogTable* given = known.find(name, table.dialect != nullptr ? *table.dialect : dialect))
+      table = {std::move(table.name), given->columns, given->dialect, given->complete, std::move(table.id)};
+    tables.push_back(std::move(table));
+  });
+  for (CatalogTable& table : tables) known.add(std::move(table));
+  return known;
+}
+
+Result<Project> read_project(std::span<const std::string> paths, const ProjectOptions& options) {
+  const std::string standard_input = "-";
+  if (paths.empty()) paths = {&standard_input, 1};
+  DiskFiles disk;
+  ProjectOptions reading = options;
+  if (reading.files == nullptr) reading.files = &disk;
+  Result<Project> project = read_paths(paths, reading, {});
+  if (!project) return project;
+
+  // The schema files are in the project's dialect, so they come second, though its macros may look into them.
+  Result<Catalog> known = read_schemas(options.schemas, project->schema_dialect(), *options.environment);
+  if (!known) return {std::nullopt, std::move(known.diagnostics)};
+  if (!options.schemas.empty() && std::ranges::any_of(project->models, &Model::expanded_from_catalog) &&
+      std::ranges::count(paths, "-") == 0) {
+    reading.other_version = nullptr;
+    project = read_paths(paths, reading, *known);
+  }
+  project.diagnostics.insert(project.diagnostics.begin(), known.diagnostics.begin(), known.diagnostics.end());
+  if (!project) return project;
+
+  std::set<std::string> roots;
+  for (const std::string& path : options.with_ancestors ? paths : std::span<const std::string>()) {
+    if (const auto part = project_part(*reading.files, path); part && roots.insert(part->root).second)
+      add_ancestors(project->models, part->root, reading, *known);
+  }
+  project->catalog = with_declared_tables(std::move(*known), project->catalog, *project->dialect);
+  return project;
+}
+
+}  // namespace sqlrewrite::project

@@ -1,0 +1,20 @@
+// Where a SQLMesh project's folder is.
+#pragma once
+
+#include <sqlrewrite/project/project.hpp>
+
+namespace sqlrewrite::project {
+
+/// The path of a folder's config.yaml, under any of its names; empty if it has none.
+std::string yaml_config_in(const Files& files, const std::string& folder);
+
+/// Whether a folder has a config.yaml, config.yml or config.py.
+bool has_config(const Files& files, const std::string& folder);
+
+/// The project that a folder lies in: itself if it has a config, else the one above the nearest `models`; else empty.
+std::string enclosing_project(const Files& files, const std::string& folder);
+
+/// The one project inside a folder that is none itself, such as a repository's root; empty if there is none.
+std::string project_below(const Files& files, const std::string& folder);
+
+}  // namespace sqlrewrite::project

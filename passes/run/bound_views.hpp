@@ -1,0 +1,45 @@
+// Some engines will not drop or alter a table that a view reads. The project's own views are therefore set aside and
+// put back, with all that was attached to them, before the transaction commits. Anyone else's view is never touched:
+// the engine's refusal names it.
+#pragma once
+
+#include <sqlrewrite/project/build.hpp>
+#include "run/session.hpp"
+
+namespace sqlrewrite::project {
+
+class BoundViews {
+ public:
+  explicit BoundViews(const Build& build) : build_(&build) {}
+
+  /// The stored views of the models that read `model`, directly or through one another, parents first.
+  std::vector<ModelGraph::Index> over(ModelGraph::Index model, Connection& connection) const;
+  /// Throws a `Refusal` if one has something attached that could not be put back.
+  void set_aside(std::span<const ModelGraph::Index> views, Session& session);
+  /// Puts back each as it was or else from its model. One that cannot be made yet stays aside.
+  void restore(Session& session, Diagnostics& notes);
+  /// After a rollback.
+  void forget() { aside_.clear(); }
+
+  bool any_aside() const { return !aside_.empty(); }
+  /// The first model that is not `done` and that a view aside waits for: one of its ancestors, or itself.
+  std::optional<ModelGraph::Index> next_awaited(const std::vector<bool>& done) const;
+  /// Why a view is still aside.
+  std::string obstacle() const;
+
+ private:
+  struct Aside {
+    ModelGraph::Index model;
+    std::string statement;
+    detail::TableScript script;
+    std::string failure;
+  };
+  bool put_back(Aside& view, Session& session, Diagnostics& notes);
+
+  const Build* build_;
+  Arena arena_;
+  Diagnostics warnings_;
+  std::vector<std::unique_ptr<Aside>> aside_;
+};
+
+}  // namespace sqlrewrite::project
