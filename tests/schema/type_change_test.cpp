@@ -178,7 +178,7 @@ TEST_CASE("no change that lost a value on a real engine is called safe") {
   }
 }
 
-/// One engine's table for the docs: a row for each old type and a column for each new one.
+/// One engine's table for the docs: a row for each old type, with the new types that are safe by each method.
 std::string change_table(const Dialect& dialect) {
   std::vector<DataType> types;
   const auto add = [&](TypeKind kind, std::optional<std::int64_t> size = {}, std::optional<std::int64_t> scale = {}) {
@@ -197,36 +197,37 @@ std::string change_table(const Dialect& dialect) {
   add(TypeKind::Date);
   add(TypeKind::Timestamp, 6);
   add(TypeKind::TimestampTz, 6);
-  std::string table = "| from |";
-  for (std::size_t i = 0; i < types.size(); ++i) table += fmt::format(" to {} |", i + 1);
-  table += "\n|---|";
-  for (std::size_t i = 0; i < types.size(); ++i) table += "---|";
-  for (std::size_t i = 0; i < types.size(); ++i) {
-    table += fmt::format("\n| {}. `{}` |", i + 1, type_text(types[i], dialect));
-    for (const DataType& to : types) {
-      const TypeChange change = judge_type_change(types[i], to, dialect);
-      constexpr std::array<std::string_view, 5> letters{"", "A", "C", "R", "-"};
-      const std::string_view letter = letters.at(static_cast<std::size_t>(change.method));
-      const bool marked = change.destructive() && change.method != ChangeMethod::DropAdd;
-      table += fmt::format(" {}{} |", letter, marked ? "!" : "");
+  std::vector<std::string> lines{"| from |", "|---|"};
+  for (const DataType& from : types) lines.push_back(fmt::format("| `{}` |", type_text(from, dialect)));
+  for (const auto& [method, heading] :
+       {std::pair{ChangeMethod::InPlace, "in place"}, std::pair{ChangeMethod::Copy, "by a copy"},
+        std::pair{ChangeMethod::Rebuild, "by a rebuild"}}) {
+    std::vector<std::string> cells(types.size());
+    for (std::size_t i = 0; i < types.size(); ++i) {
+      for (const DataType& to : types) {
+        const TypeChange change = judge_type_change(types[i], to, dialect);
+        const ChangeMethod made = change.method == ChangeMethod::None ? ChangeMethod::InPlace : change.method;
+        if (to != types[i] && made == method && !change.destructive())
+          cells[i] += fmt::format("{} `{}`", cells[i].empty() ? "" : ",", type_text(to, dialect));
+      }
     }
+    if (std::ranges::all_of(cells, &std::string::empty)) continue;
+    lines[0] += fmt::format(" {} |", heading);
+    lines[1] += "---|";
+    for (std::size_t i = 0; i < types.size(); ++i) lines[i + 2] += cells[i] + " |";
   }
-  return table + "\n";
+  std::string table;
+  for (const std::string& line : lines) table += line + "\n";
+  return table;
 }
 
 TEST_CASE("the docs' table of type changes is what the rules give") {
-  std::string page = R"(# Type changes by engine
+  std::string page = R"(# Safe type changes
 
-Common changes on each engine, generated from the rules by `tools/dev test --update`. `sql-rewrite types FROM TO --to ENGINE`
-explains any other pair, and [Schema changes](schema-changes.md) says what the answers mean.
+Find your engine, then the column's present type. Its row lists the types that it can become without losing a value, by
+[how the change is made](schema-changes.md#changing-a-type). Any other change between the types in a table is destructive.
 
-| cell | meaning |
-|---|---|
-| A | In place, by the engine's `ALTER`. |
-| C | By a copy of the column. |
-| R | By a rebuild of the table. |
-| ! | Destructive: some value changes or does not convert. |
-| - | Destructive: the engine has no cast, so the column is dropped and added. |
+`sql-rewrite types FROM TO --to ENGINE` explains any pair. `tools/dev test --update` generates this page from the rules.
 )";
   for (const Dialect& dialect : dialects()) page += fmt::format("\n## {}\n\n{}", dialect.name, change_table(dialect));
   const std::string path = repository_path("docs/type-changes.md");
