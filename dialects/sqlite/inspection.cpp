@@ -11,7 +11,9 @@ const Inspection& inspection() {
         "WHERE type = 'view') THEN sql END AS restore FROM sqlite_master WHERE type IN ('index', 'trigger') AND "
         "sql IS NOT NULL AND LOWER(tbl_name) = LOWER(@name) "
         "UNION SELECT 'constraint', CASE WHEN pk > 0 THEN 'PRIMARY KEY' WHEN \"notnull\" THEN 'NOT NULL' ELSE "
-        "'DEFAULT' END, name, NULL FROM PRAGMA_TABLE_XINFO(@name, @schema) WHERE pk > 0 OR \"notnull\" OR "
+        // Asking for a view's columns fails once it has lost what it reads.
+        "'DEFAULT' END, name, NULL FROM PRAGMA_TABLE_XINFO((SELECT @name WHERE LOWER(@name) NOT IN (SELECT "
+        "LOWER(name) FROM sqlite_master WHERE type = 'view')), @schema) WHERE pk > 0 OR \"notnull\" OR "
         "dflt_value IS NOT NULL OR hidden "
         "UNION SELECT 'constraint', word, NULL, NULL FROM sqlite_master CROSS JOIN (SELECT 'UNIQUE' AS word "
         "UNION SELECT 'CHECK' "

@@ -15,9 +15,15 @@ namespace {
 std::optional<Instant> latest_stored_time(Connection& connection, Model model, const Load& load, const Times& times) {
   const Dialect& dialect = *model.dialect;
   const TypedColumn* column = detail::column_called(load.stored.columns, output_name(model.time_column), dialect);
+  // The table is read before it is altered.
+  for (const ColumnRename& rename : model.renamed_columns) {
+    if (column == nullptr && dialect.same_name(rename.to, output_name(model.time_column)))
+      column = detail::column_called(load.stored.columns, rename.from, dialect);
+  }
   if (column == nullptr) return std::nullopt;
   model.range = range_of({.allow_partials = true, .first = model.range_options.first}, {.execution = times.execution});
   Arena arena;
+  model.time_column = Builder(arena).column(column->name);
   Diagnostics ignored;
   const Ref query = detail::latest_time_query(detail::EngineSql(Quoter(arena, dialect)), model, column->type);
   const Cell latest =

@@ -151,7 +151,11 @@ class TableRun {
     const Model* old = load_.stored.made_by;
     const bool stays = model_.is_incremental() ? load_.stored.kind == Stored::Table && !takeover.starts_anew
                                                : old != nullptr && old->kind == model_.kind;
-    return has_nothing_to_load() && stays && takeover.consequences.empty() && load_.changes.empty();
+    // A later change of kind is judged by what is on record.
+    const bool is_on_record = old == nullptr || !model_.is_incremental() ||
+                              (old->kind == model_.kind && old->on_destructive_change == model_.on_destructive_change &&
+                               old->disable_restatement == model_.disable_restatement);
+    return has_nothing_to_load() && stays && is_on_record && takeover.consequences.empty() && load_.changes.empty();
   }
 
   /// The database has the last word on names and types; inference fills in what it cannot tell.
@@ -259,6 +263,21 @@ class TableRun {
     }
   }
 
+  /// Where DDL commits, a refused first load would leave its empty table. Under the lock, no other load has used it.
+  Counts execute_load() {
+    try {
+      return execute();
+    } catch (const GuardRefusal&) {
+      const detail::Loading& engine = dialect_.loading();
+      if (load_.stored.kind == Stored::Nothing && engine.transactions != detail::Transactions::RowsAndDdl &&
+          !engine.lock_name.empty()) {
+        script_.drop_target(Stored::Table, Effect::ReplacesRows);
+        execute();
+      }
+      throw;
+    }
+  }
+
   void load() {
     // Where DDL commits, it cannot wait for the load's transaction.
     if (dialect_.loading().transactions != detail::Transactions::RowsAndDdl) record_.create(script_);
@@ -268,7 +287,7 @@ class TableRun {
       context_.views.set_aside(views_over_it(), session_);
     attribute(outcome_.findings, model_.file);
     for (const Diagnostic& finding : std::exchange(outcome_.findings, {})) settings_.announce(finding);
-    const Counts counts = execute();
+    const Counts counts = execute_load();
 
     const bool is_full = !model_.is_incremental() && model_.kind != ModelKind::View;
     record_.create(script_);

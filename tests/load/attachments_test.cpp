@@ -248,4 +248,15 @@ TEST_CASE("on MySQL a batch is guarded before its table is altered") {
   }
 }
 
+TEST_CASE("a view is replaced after the view under it has lost a column") {
+  on_row_stores({Way::Run}, [](const Warehouse& house) {
+    for (const std::string columns : {"id, v", "id"}) {
+      house.model("a", "kind VIEW", "SELECT " + columns + " FROM (SELECT 1 AS id, 2 AS v) AS s");
+      house.model("b", "kind VIEW", "SELECT " + columns + " FROM a");
+      house.must_load();
+    }
+    CHECK(house.columns("b") == "id");
+  });
+}
+
 }  // namespace sqlrewrite::test

@@ -247,4 +247,13 @@ TEST_CASE("a batch row that updates several stored rows hides no inserted one fr
   });
 }
 
+TEST_CASE("a refused first load leaves no table") {
+  on_each_engine([](const Warehouse& house) {
+    if (house.is("clickhouse") || house.is("spark") || house.is("trino")) return;
+    house.model("t", history_kind + ")", dated({"NULL, 'a', '2024-01-01'"}));
+    CHECK(house.load().code == 1);
+    CHECK(house.columns("t") == "none");
+  });
+}
+
 }  // namespace sqlrewrite::test

@@ -286,4 +286,23 @@ TEST_CASE("a column that the first batch dropped is reported when a later batch 
   CHECK_MESSAGE(has(outcome.out, "extra: dropped"), outcome.out);
 }
 
+TEST_CASE("a table with no record resumes at its latest time, also if that column is being renamed") {
+  const Warehouse house("sqlite");
+  house.execute({"CREATE TABLE t (id INT, was TEXT)", "INSERT INTO t VALUES (9, '2024-01-01'), (2, '2024-01-02')"});
+  house.model("t", by_day + ", renamed_columns (was AS d))", days({1, 2, 3}));
+  house.must_load(night_of(4));
+  CHECK(house.rows("SELECT id FROM t") == "2 3 9");
+}
+
+TEST_CASE("a stricter policy goes on record, also with no day to load") {
+  const Warehouse house("sqlite");
+  for (const char* policy : {"allow", "error"}) {
+    house.model("t", by_day + ", on_destructive_change " + policy + ")", days({1}));
+    house.must_load(night_of(2));
+  }
+  CHECK(house.must_load(night_of(2)) == "t: up to date\n");
+  house.model("t", "kind FULL", "SELECT 1 AS id");
+  CHECK(house.load(night_of(2)).code == 1);
+}
+
 }  // namespace sqlrewrite::test
