@@ -40,10 +40,7 @@ const std::vector<Recipe> recipes{
     {"duckdb",
      "comment",
      {"COMMENT ON TABLE $table IS '$name'"},
-     "SELECT 1 FROM duckdb_tables() WHERE table_name = '$table' AND comment = '$name'"},
-    {"duckdb",
-     "comment",
-     {"COMMENT ON VIEW $table IS '$name'"},
+     "SELECT 1 FROM duckdb_tables() WHERE table_name = '$table' AND comment = '$name' UNION ALL "
      "SELECT 1 FROM duckdb_views() WHERE view_name = '$table' AND comment = '$name'"},
     {"duckdb",
      "column comment",
@@ -147,7 +144,7 @@ void attach(World& world, const Definition& model, Dice& dice) {
 
 void meddle(World& world, int slot, Dice& dice) {
   Model& model = world.project.models.at(slot);
-  world.deployed.reset();
+  world.as_deployed.erase(model.name);
   switch (dice.between(1, 6)) {
     case 1: world.attempt("DROP TABLE " + model.name); break;
     case 2:

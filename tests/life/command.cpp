@@ -53,8 +53,7 @@ void log_cut(World& world, const Command& command, std::string_view statement) {
 Outcome run_until_cut(World& world, const Command& command, Names arguments, Report& report) {
   std::string url = world.database.url();
   if (command.cut == Cut::Kill) {
-    // Another process needs the file.
-    if (world.is("duckdb")) world.database.disconnect();
+    world.lend_file();
     arguments.insert(arguments.begin(), {world.project.engine, url, std::to_string(command.cut_at)});
     const Outcome outcome = run_process(
         {std::filesystem::read_symlink("/proc/self/exe"), "--no-skip", std::string("--test-case=") + killed_case},
@@ -152,7 +151,7 @@ void be_killed() {
 }
 
 std::map<std::string, Forecast> plan(World& world, const Command& command) {
-  const std::string before = world.save("deployed", *world.deployed);
+  const std::string before = world.save("deployed", world.deployed);
   const std::string after = world.save("project", world.files());
   world.log("sql-rewrite plan deployed project --forward-only " + joined(lifting_flags(command), " "));
   std::map<std::string, Forecast> forecasts;

@@ -16,6 +16,16 @@ const Record* record_of(const World& world, const Load& load) {
   return is_another_table ? nullptr : &record;
 }
 
+/// A script names the columns that the project's files give to a `*`, whatever else its table has.
+void keep_declared_columns(Relation& batch, const Model& model) {
+  const auto is_undeclared = [&](const auto& entry) {
+    return std::ranges::count(model.columns, entry.first, &Column::name) == 0;
+  };
+  std::erase_if(batch.types, is_undeclared);
+  for (Row& row : batch.rows) std::erase_if(row, is_undeclared);
+  std::ranges::sort(batch.rows);
+}
+
 int first_day(const Load& load) {
   if (load.command.start) return *load.command.start;
   if (load.command.renders || !load.continues()) return 1;
@@ -73,6 +83,7 @@ Load describe_load(const World& world, const Definition& model, const Command& c
       load.range.last = std::min(load.range.last, load.range.first + *commits * model.batch_size - 1);
   }
   load.batch = read_query(world.database, model.query_for(load.range));
+  if (load.batch && command.renders && model.is_incremental()) keep_declared_columns(*load.batch, model);
   if (load.batch && model.kind == Kind::TimeRange) {
     std::erase_if(load.batch->rows, [&](const Row& row) {
       const int day = day_of(value_of(row, model.time_column));

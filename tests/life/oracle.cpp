@@ -29,9 +29,11 @@ class Oracle {
 
   void run() {
     std::erase_if(world_.attachments, [&](const Attachment& one) { return !is_there(world_, one); });
+    if (command_.cut == Cut::Kill) world_.lend_file();
     before_ = world_.contents();
     const Files files = world_.files();
-    if (world_.deployed && world_.deployed != files && !command_.renders) forecasts_ = plan(world_, command_);
+    if (!world_.as_deployed.empty() && world_.deployed != files && !command_.renders)
+      forecasts_ = plan(world_, command_);
     report_ = load(world_, command_);
     after_ = world_.contents();
     if (report_.was_cut) ++tally_[command_.cut == Cut::Kill ? "commands killed" : "commands made to fail"];
@@ -43,7 +45,8 @@ class Oracle {
       finding.detail += "\nthe command said:\n" + report_.messages;
       throw;
     }
-    world_.deployed = exact_.size() == models_.size() && !command_.renders ? std::optional(files) : std::nullopt;
+    world_.deployed = files;
+    world_.as_deployed = exact_;
   }
 
  private:
@@ -158,6 +161,9 @@ class Oracle {
       if (reshapes || command_.renders || attachment.kind == "foreign key") return true;
       if (attachment.kind == "unique index" && load.batch && may_repeat(load, attachment.column)) return true;
     }
+    // SQLite alters no table while any view cannot be read.
+    const auto is_broken = [](const auto& entry) { return entry.second.types.empty(); };
+    if (world_.is("sqlite") && needs_reshaping(load) && std::ranges::any_of(after_.relations, is_broken)) return true;
     return (reshapes || command_.renders) && is_under_stuck_view(name);
   }
 
@@ -186,9 +192,10 @@ class Oracle {
 
   void check_forecast(const Load& load, const std::vector<Concern>& concerns) {
     const std::string& name = load.model.name;
-    const auto is_exact = [&](const std::string& ancestor) { return exact_.contains(ancestor); };
-    if (!forecasts_ || !world_.deployed->contains("models/" + name + ".sql") ||
-        !std::ranges::all_of(load.model.ancestors, is_exact))
+    const auto is_known = [&](const std::string& ancestor) {
+      return world_.as_deployed.contains(ancestor) && exact_.contains(ancestor);
+    };
+    if (!forecasts_ || !world_.as_deployed.contains(name) || !std::ranges::all_of(load.model.ancestors, is_known))
       return;
     const Forecast& forecast = (*forecasts_)[name];
     const auto foreseen = [&](Ruling ruling) {

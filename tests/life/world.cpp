@@ -73,6 +73,12 @@ const Contents& World::contents() {
   return *contents_;
 }
 
+void World::lend_file() {
+  if (!is("duckdb")) return;
+  database.disconnect();
+  touch();
+}
+
 std::string World::save(const std::string& folder, const Files& files) {
   Files& saved = saved_[folder];
   for (const auto& [path, text] : saved) {

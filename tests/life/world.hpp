@@ -1,6 +1,8 @@
 // All that one life has: a project, a database, a clock, and the script of what was done to them.
 #pragma once
 
+#include <set>
+
 #include "life/contents.hpp"
 
 namespace sqlrewrite::test::life {
@@ -24,8 +26,10 @@ class World {
   int today = 4;
   std::vector<Attachment> attachments;
   std::map<std::string, Record> records;
-  /// The project's files, while the tables are just what they describe: then `plan` has the facts.
-  std::optional<Files> deployed;
+  /// The project's files at the last load, and the models whose tables it left just as those describe them. Of these
+  /// `plan` has the facts.
+  Files deployed;
+  std::set<std::string> as_deployed;
 
   bool is(std::string_view engine) const { return project.engine == engine; }
   /// A later time at each call.
@@ -37,6 +41,8 @@ class World {
   /// As of now. It is read again only after `attempt` or `touch`.
   const Contents& contents();
   void touch() { contents_.reset(); }
+  /// Lets another process open a DuckDB file. DuckDB spells its views anew when it next reads them from there.
+  void lend_file();
 
   /// Makes a folder hold just these files, and gives its path.
   std::string save(const std::string& folder, const Files& files);
