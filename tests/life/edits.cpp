@@ -6,8 +6,12 @@
 namespace sqlrewrite::test::life {
 namespace {
 
-Kind draw_kind(Dice& dice) { return static_cast<Kind>(dice.between(0, static_cast<int>(Kind::ByColumn))); }
-Names draw_key(Dice& dice) { return dice.pick<Names>({{"id"}, {"id"}, {"id", "sold"}, {"id", "grp"}}); }
+/// A range gives the most ways to go wrong.
+Kind draw_kind(Dice& dice) {
+  return dice.one_in(6) ? Kind::TimeRange : static_cast<Kind>(dice.between(0, static_cast<int>(Kind::ByColumn)));
+}
+
+Names draw_key(Dice& dice) { return dice.one_in(6) ? Names{"id", "grp"} : dice.pick<Names>({{"id"}, {"id", "sold"}}); }
 std::string draw_time_column(Dice& dice) { return dice.pick({"sold", "sold", "due", "updated_at"}); }
 std::string draw_partition(Dice& dice) { return dice.pick({"grp", "sold"}); }
 
@@ -32,7 +36,8 @@ void add_or_drop_column(Model& model, Dice& dice) {
 
 void retype_column(Model& model, Dice& dice) {
   for (Column& column : model.columns) {
-    if (lists(payload, column.origin) && dice.one_in(2)) column.cast = draw_cast(column.origin, dice);
+    if (column.origin == "amount" || (lists(payload, column.origin) && dice.one_in(3)))
+      column.cast = draw_cast(column.origin, dice);
   }
 }
 

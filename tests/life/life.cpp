@@ -8,7 +8,7 @@ namespace {
 using Sort = Event::Sort;
 
 Command draw_command(World& world, Dice& dice) {
-  Command command{.time = world.tick(), .renders = dice.one_in(5)};
+  Command command{.time = world.tick(), .renders = dice.one_in(4)};
   if (dice.one_in(5)) command.start = dice.between(1, world.today - 1);
   if (dice.one_in(6)) command.cut = dice.one_in(3) ? Cut::Kill : Cut::Error;
   command.cut_at = dice.between(1, 24);
@@ -52,7 +52,7 @@ Life draw_life(std::uint32_t seed) {
   for (int slot = 1; slot <= models; ++slot) add(Sort::NewModel, slot);
   add(Sort::NewDay);
   add(Sort::Load);
-  for (int loads = dice.between(3, 6); loads > 0; --loads) {
+  for (int loads = dice.between(2, 5); loads > 0; --loads) {
     if (!dice.one_in(4)) add(Sort::NewDay);
     for (int count = dice.between(0, 2); count > 0; --count) add(Sort::SourceChange);
     for (int count = dice.between(0, 2); count > 0; --count) add(Sort::Attachment, dice.between(1, models));

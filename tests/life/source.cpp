@@ -33,6 +33,10 @@ void update_rows(World& world, Dice& dice, const std::string& column, const std:
                             dice.between(0, 2)));
 }
 
+void age_out(World& world, Dice& dice) {
+  world.attempt(fmt::format("DELETE FROM src WHERE sold <= '{}'", date_of(dice.between(1, world.today - 2))));
+}
+
 /// PostgreSQL does not let it happen under a view.
 void change_type(World& world, Dice& dice) {
   const auto [name, type] = dice.pick<std::pair<std::string, std::string>>({{"amount", "DECIMAL(12, 4)"},
@@ -61,14 +65,15 @@ void start_day(World& world, Dice& dice) {
   const int from = is_first ? 1 : world.today;
   if (!is_first) world.today += dice.pick({1, 1, 1, 2, 3});
   add_rows(world, dice, {from, world.today - 1});
+  if (!is_first && dice.one_in(3)) age_out(world, dice);
 }
 
 void change_source(World& world, Dice& dice) {
   const int past = dice.between(1, world.today - 1);
   const std::string column = dice.one_in(5) ? "grp" : dice.among(payload);
   switch (dice.between(1, 10)) {
-    case 1:
-    case 2: world.attempt(fmt::format("DELETE FROM src WHERE sold <= '{}'", date_of(past))); break;
+    case 1: age_out(world, dice); break;
+    case 2:
     case 3: world.attempt(fmt::format("DELETE FROM src WHERE id % 4 = {}", dice.between(0, 3))); break;
     case 4: add_rows(world, dice, {past, past}); break;
     // A second row for an id, which a later day may age out.
