@@ -28,7 +28,7 @@ class Oracle {
       : world_(world), command_(command), tally_(tally), models_(world.project.definitions()) {}
 
   void run() {
-    std::erase_if(world_.attachments, [&](const Attachment& one) { return !is_there(world_, one); });
+    forget_lost_attachments();
     if (command_.cut == Cut::Kill) world_.lend_file();
     before_ = world_.contents();
     const Files files = world_.files();
@@ -50,6 +50,15 @@ class Oracle {
   }
 
  private:
+  /// A foreign key that points at nothing would stop SQLite's loads, so its table goes too.
+  void forget_lost_attachments() {
+    std::erase_if(world_.attachments, [&](const Attachment& attachment) {
+      if (is_there(world_, attachment)) return false;
+      if (attachment.kind == "foreign key") world_.attempt("DROP TABLE " + attachment.child);
+      return true;
+    });
+  }
+
   const ModelReport& report_of(const std::string& name) { return report_.models[name]; }
   bool is_done(const std::string& name) { return report_of(name).status == Status::Done; }
   bool is_announced(const std::string& name) const { return report_.is_silent || mentions(report_.messages, name); }

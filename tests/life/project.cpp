@@ -104,6 +104,8 @@ Definition Project::definition(int slot) const {
   Names items;
   for (const Column& column : model.columns) {
     std::string value = from_origin(input.columns, column.origin)->name;
+    // A parent may give a fraction as text, which no engine casts to an integer.
+    if (column.cast.ends_with("INT") && !model.ancestors.empty()) value = cast_of(value, "DECIMAL(12, 4)", engine);
     if (!column.cast.empty()) value = cast_of(value, column.cast, engine);
     items.push_back(value == column.name ? value : value + " AS " + column.name);
   }
