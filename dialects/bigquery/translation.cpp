@@ -56,12 +56,12 @@ convert_zone(CAST(@x AS TIMESTAMP), 'UTC', @zone) <-- DATETIME(@x, @zone_string)
 CAST(convert_zone(CAST(@x AS TIMESTAMP), 'UTC', @zone) AS DATE) <-- DATE(@x, @zone_string)
 CAST(convert_zone(CAST(now() AS TIMESTAMP), 'UTC', @zone) AS DATE) <-- CURRENT_DATE(@zone_string)
 convert_zone(CAST(now() AS TIMESTAMP), 'UTC', @zone) <-- CURRENT_DATETIME(@zone_string)
-CAST(convert_zone(@x, @zone, 'UTC') AS TIMESTAMPTZ) <-- TIMESTAMP(@x_naive, @zone_string)
+CAST(convert_zone(@x, @zone, 'UTC') AS TIMESTAMPTZ) <-- TIMESTAMP(@x_ts, @zone_string)
 convert_zone(@x, @from, @to) --> DATETIME(TIMESTAMP(CAST(@x AS DATETIME), @from), @to)
 interval_$unit(@n) --> INTERVAL @n $UNIT
-add_$unit(@x, @n) --> TIMESTAMP(DATETIME_ADD(DATETIME(@x_instant), INTERVAL @n $UNIT)) ; year..week
+add_$unit(@x, @n) --> TIMESTAMP(DATETIME_ADD(DATETIME(@x_tstz), INTERVAL @n $UNIT)) ; year..week
 add_$unit(@x, @n) --> DATE_ADD(@x, INTERVAL @n $UNIT) ; year..day
-add_$unit(@x, @n) --> DATETIME_ADD(@x_naive, INTERVAL @n $UNIT)
+add_$unit(@x, @n) --> DATETIME_ADD(@x_ts, INTERVAL @n $UNIT)
 add_$unit(@x, @n) --> TIMESTAMP_ADD(@x, INTERVAL @n $UNIT) ; hour..microsecond
 @x + @i <-- DATE_ADD(@x, @i_interval)
 @x - @i <-- DATE_SUB(@x, @i_interval)
@@ -76,10 +76,10 @@ trunc_$unit(@x) <-> DATE_TRUNC(@x, $UNIT) ; year..month day..microsecond
 TIMESTAMP_TRUNC=DATE_TRUNC DATETIME_TRUNC=DATE_TRUNC DATETIME_DIFF=DATE_DIFF
 diff_week(add_day(@a, 1), add_day(@b, 1)) <-- DATE_DIFF(@b, @a, WEEK)
 diff_week(@a, @b) <-- DATE_DIFF(@b, @a, ISOWEEK)
-elapsed_$unit(@a, @b) <-- DATE_DIFF(@b_instant, @a, $UNIT) ; day..microsecond
+elapsed_$unit(@a, @b) <-- DATE_DIFF(@b_tstz, @a, $UNIT) ; day..microsecond
 diff_$unit(@a, @b) <-- DATE_DIFF(@b, @a, $UNIT) ; year..month day..microsecond
 diff_$unit(@a, @b) --> DATE_DIFF(CAST(@b AS DATE), CAST(@a AS DATE), $UNIT) ; year..month day
-diff_$unit(@a, @b) <-- TIMESTAMP_DIFF(@b_naive, @a, $UNIT) ; year..month day..microsecond
+diff_$unit(@a, @b) <-- TIMESTAMP_DIFF(@b_ts, @a, $UNIT) ; year..month day..microsecond
 elapsed_$unit(@a, @b) <-- TIMESTAMP_DIFF(@b, @a, $UNIT) ; day..microsecond
 elapsed_$unit(@a, @b) --> TIMESTAMP_DIFF(CAST(@b AS TIMESTAMP), CAST(@a AS TIMESTAMP), $UNIT) ; day..microsecond
 quotient(day_of_year(@x) + 6 - days_since_sunday(@x), 7) <-- EXTRACT(WEEK FROM @x)
@@ -122,7 +122,7 @@ array_transform(sequence(0, diff_day(CAST(@a AS DATE), CAST(@b AS DATE)), 1), _d
 array_max(@a) --> (SELECT MAX(_e) FROM UNNEST(@a) AS _e)
 array_min(@a) --> (SELECT MIN(_e) FROM UNNEST(@a) AS _e)
 sequence(@a, @b, 1) <-> GENERATE_ARRAY(@a, @b)
-sequence(@a, @b, @step) <-> GENERATE_ARRAY(@a, @b, @step_number)
+sequence(@a, @b, @step) <-> GENERATE_ARRAY(@a, @b, @step_num)
 json_get(@j, @p) <-> JSON_QUERY(@j, @p_path)
 json_scalar(@j, @p) <-> JSON_VALUE(@j, @p_path)
 json_text(@j, @p) --> COALESCE(JSON_VALUE(@j, @p_path), NULLIF(JSON_QUERY(@j_text, @p_path), 'null'))

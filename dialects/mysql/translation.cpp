@@ -114,7 +114,7 @@ trunc_minute(@x) --> CAST(DATE_FORMAT(@x, '%Y-%m-%d %H:%i:00') AS DATETIME)
 trunc_second(@x) --> CAST(DATE_FORMAT(@x, '%Y-%m-%d %H:%i:%s') AS DATETIME)
 
 cast_text(@x) --> CASE WHEN @x_bool THEN 'true' WHEN NOT @x THEN 'false' END
-cast_bool(@x) --> @x_number <> 0
+cast_bool(@x) --> @x_num <> 0
 cast_bool(@x) --> CASE WHEN LOWER(@x) IN ('true', 't', 'yes', 'y') THEN TRUE
     WHEN LOWER(@x) IN ('false', 'f', 'no', 'n') THEN FALSE ELSE @x <> 0 END
 number_or_null(@x) --> CAST(CASE WHEN @x REGEXP '^ *[+-]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][+-]?[0-9]{1,2})? *$'

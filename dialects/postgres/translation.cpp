@@ -20,7 +20,7 @@ min_by(@x, @by) --> (ARRAY_AGG(@x ORDER BY @by) FILTER (WHERE @by IS NOT NULL AN
 
 # ROUND of a float goes to the even neighbour, and takes no number of digits.
 round_even(@x) <-> ROUND(@x_float)
-round(@x) --> ROUND(@x_decimal)
+round(@x) --> ROUND(@x_dec)
 round(@x) --> CAST(ROUND(CAST(@x_float AS NUMERIC)) AS DOUBLE PRECISION)
 round(@x) --> ROUND(CAST(@x AS NUMERIC))
 round(@x, @n) --> ROUND(@x_exact, @n)
@@ -72,7 +72,7 @@ from_epoch(@n) --> TO_TIMESTAMP(@n) AT TIME ZONE 'UTC'
 convert_zone(@x, @from, @to) --> CAST(@x AS TIMESTAMP) AT TIME ZONE @from AT TIME ZONE @to
 
 cast_int(@x) --> CAST(@x_bool AS INTEGER)
-cast_bool(@x) --> @x_number <> 0
+cast_bool(@x) --> @x_num <> 0
 number_or_null(@x) -->
     CAST(SUBSTRING(CAST(@x AS TEXT) FROM '^\s*([+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d{1,3})?)\s*$') AS NUMERIC)
 

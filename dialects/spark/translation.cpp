@@ -76,7 +76,7 @@ elapsed_$unit(@a, @b) <-- DATEDIFF($UNIT, @a, @b)
 trunc_$unit(CAST(@x AS TIMESTAMP)) <-- DATE_TRUNC('$unit', @x)
 trunc_$unit(CAST(@x AS DATE)) <-- TRUNC(@x, '$unit') ; year..week
 trunc_$unit(@x) --> TRUNC(@x_date, '$unit') ; year..week
-trunc_$unit(@x) --> CAST(DATE_TRUNC('$unit', @x_naive) AS TIMESTAMP_NTZ)
+trunc_$unit(@x) --> CAST(DATE_TRUNC('$unit', @x_ts) AS TIMESTAMP_NTZ)
 trunc_$unit(@x) --> DATE_TRUNC('$unit', @x)
 fractional_second(@x) <-> EXTRACT(SECOND FROM @x)
 part_second(@x) --> SECOND(@x)

@@ -107,7 +107,7 @@ cast_time(@x) --> TIME(@x)
 cast_json(@x) --> JSON(@x)
 cast_decimal(@x, @scale) --> CAST(ROUND(@x, @scale) AS NUMERIC)
 cast_text(@x) --> CASE WHEN @x_bool THEN 'true' WHEN NOT @x THEN 'false' END
-cast_bool(@x) --> @x_number <> 0
+cast_bool(@x) --> @x_num <> 0
 cast_bool(@x) --> CASE WHEN LOWER(@x) IN ('true', 't', 'yes', 'y') THEN TRUE
     WHEN LOWER(@x) IN ('false', 'f', 'no', 'n') THEN FALSE ELSE CAST(@x AS NUMERIC) <> 0 END
 # Beside a NUMERIC, a text is read as a number only if all of it is one.

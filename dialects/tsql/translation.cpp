@@ -51,11 +51,11 @@ modulo(@a, @b) --> @a_float - @b * ROUND(@a / @b, 0, 1)
 modulo(@a, @b) --> @a - @b_float * ROUND(@a / @b, 0, 1)
 
 # A DATETIME plus a number is that many days later.
-add_day(@x, @n) <-- @x_naive + @n_int
-add_day(@x, -@n) <-- @x_naive - @n_int
+add_day(@x, @n) <-- @x_ts + @n_int
+add_day(@x, -@n) <-- @x_ts - @n_int
 concat_or_null(@a, @b) <-- @a_text + @b_text
-@a + @b <-- @a_number + @b
-@a + @b <-- @a + @b_number
+@a + @b <-- @a_num + @b
+@a + @b <-- @a + @b_num
 concat_or_null(@a, @b) <-- @a_text + @b
 concat_or_null(@a, @b) <-- @a + @b_text
 concat_or_null(@rest) --> summed(@rest_astext)
@@ -83,7 +83,7 @@ sha256(@s) -->
     LOWER(CONVERT(VARCHAR(64), HASHBYTES('SHA2_256', CAST(@s COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2))
 # TRY_CAST makes 0 or 1900-01-01 of a blank text.
 unless_blank(@x) --> NULLIF(@x_text, '')
-unless_blank(@x) --> @x_number
+unless_blank(@x) --> @x_num
 unless_blank(@x) --> @x_literal
 unless_blank(@x) --> CASE WHEN DATALENGTH(@x) > 0 THEN @x END
 cast_text(@x) --> CASE WHEN @x_bool THEN 'true' WHEN NOT @x THEN 'false' END
@@ -124,10 +124,10 @@ format_time(@x, '%Y-%m-%d') <-- CONVERT(VARCHAR, @x_temporal, 23)
 format_time(@x, '%m/%d/%Y') <-- CONVERT(VARCHAR, @x_temporal, 101)
 format_time(@x, '%d/%m/%Y') <-- CONVERT(VARCHAR, @x_temporal, 103)
 format_time(@x, '%d.%m.%Y') <-- CONVERT(VARCHAR, @x_temporal, 104)
-format_time(@x, '%H:%M:%S') <-- CONVERT(VARCHAR, @x_naive, 108)
+format_time(@x, '%H:%M:%S') <-- CONVERT(VARCHAR, @x_ts, 108)
 format_time(@x, '%Y%m%d') <-- CONVERT(VARCHAR, @x_temporal, 112)
 format_time(@x, '%Y-%m-%d') <-- CONVERT(VARCHAR, @x_date, 120)
-format_time(@x, '%Y-%m-%d %H:%M:%S') <-- CONVERT(VARCHAR, @x_naive, 120)
+format_time(@x, '%Y-%m-%d %H:%M:%S') <-- CONVERT(VARCHAR, @x_ts, 120)
 parse_time(@s, '%m/%d/%Y') <-- CONVERT(DATE, @s_text, 101)
 parse_time(@s, '%d/%m/%Y') <-- CONVERT(DATE, @s_text, 103)
 parse_time(@s, '%d.%m.%Y') <-- CONVERT(DATE, @s_text, 104)

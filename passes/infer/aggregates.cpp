@@ -1,10 +1,5 @@
 #include "infer/aggregates.hpp"
 
-#include <sqlrewrite/build.hpp>
-#include <sqlrewrite/tree.hpp>
-
-#include <algorithm>
-
 #include "infer/type_rules.hpp"
 
 namespace sqlrewrite {
@@ -16,8 +11,8 @@ constexpr std::string_view standard_aggregates =
     "percentile_disc regr_* stddev stddev_pop stddev_samp string_agg sum var_pop var_samp variance";
 
 bool has_window(Ref expression) {
-  return contains(
-      expression, [](Ref node) { return is<Call>(node) && as<Call>(node)->over != nullptr; }, false);
+  const auto is_window = [](Ref node) { return member_of(node, &Call::over) != nullptr; };
+  return contains(expression, is_window, false);
 }
 
 bool combines_rows(Ref node, const Dialect& dialect) {
@@ -27,9 +22,8 @@ bool combines_rows(Ref node, const Dialect& dialect) {
 }
 
 bool has_aggregate(Ref expression, const Dialect& dialect) {
-  bool found = false;
-  walk(expression, [&](Ref node) { return !(found = found || combines_rows(node, dialect)) && !is_query(node); });
-  return found;
+  const auto aggregates = [&](Ref node) { return combines_rows(node, dialect); };
+  return !is_query(expression) && contains(expression, aggregates, false);
 }
 
 bool is_grouped(const Select& select, const Dialect& dialect) {

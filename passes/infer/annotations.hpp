@@ -38,6 +38,9 @@ enum class Notes : std::uint8_t { Types, Names };
 /// For a query, an expression, or any statement that holds them.
 Annotations annotate(Ref statement, const Dialect& dialect, const Catalog& catalog = {}, Notes notes = Notes::Types);
 
+/// For a Select, or the Query around one: what each name in it stands for that means one of its aliases.
+std::unordered_map<Ref, Ref> alias_values(Ref block, const Dialect& dialect);
+
 /// As `rewrite`, but `change` also gets the node as it was, which is what annotations know it by.
 Ref rewrite_annotated(Arena& arena, Ref tree, const std::function<Ref(Ref original, Ref node)>& change);
 

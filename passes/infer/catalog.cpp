@@ -7,16 +7,14 @@
 namespace sqlrewrite {
 namespace {
 
-bool same_part(const Name& a, const Name& b, const Dialect* dialect) {
-  return dialect != nullptr ? dialect->same_name(a, b) : a.text == b.text;
-}
-
 /// Compares from the last part back, as far as both names go.
 template <class Parts>
 bool names_agree(const TableName& known, const Parts& name, const Dialect* dialect) {
   const std::size_t shared = std::min(known.size(), name.size());
   for (std::size_t i = 1; i <= shared; ++i) {
-    if (!same_part(known[known.size() - i], name[name.size() - i], dialect)) return false;
+    const Name a = known[known.size() - i];
+    const Name b = name[name.size() - i];
+    if (dialect != nullptr ? !dialect->same_name(a, b) : a.text != b.text) return false;
   }
   return true;
 }

@@ -1,16 +1,7 @@
 // Finds the type of each kind of expression, and the columns that it reads.
-#include <sqlrewrite/build.hpp>
-#include <sqlrewrite/tree.hpp>
-
-#include <sqlrewrite/code.hpp>
-
-#include <fmt/core.h>
-
-#include <algorithm>
 
 #include "infer/aggregates.hpp"
 #include "infer/resolver.hpp"
-#include "text.hpp"
 
 namespace sqlrewrite::detail {
 namespace {
@@ -47,29 +38,6 @@ std::string_view operator_name(const Binary& binary) {
   }
 }
 
-std::vector<Name> defined_names(Refs definitions) {
-  std::vector<Name> names;
-  for (const Ref node : definitions) {
-    if (const auto* definition = as<ColumnDef>(node)) names.push_back(definition->name);
-  }
-  return names;
-}
-
-/// The tables that a statement writes or joins, whose columns its expressions may use.
-std::vector<Ref> statement_sources(Ref node) {
-  std::vector<Ref> sources;
-  if (const auto* update = as<Update>(node)) {
-    sources.push_back(update->target);
-    sources.insert(sources.end(), update->from.begin(), update->from.end());
-  } else if (const auto* removal = as<Delete>(node)) {
-    sources.push_back(removal->target);
-    sources.insert(sources.end(), removal->using_sources.begin(), removal->using_sources.end());
-  } else if (const auto* merge = as<Merge>(node)) {
-    sources = {merge->target, merge->source};
-  }
-  return sources;
-}
-
 }  // namespace
 
 Attribute Resolver::compute(Ref node, Scope& scope) {
@@ -81,25 +49,29 @@ Attribute Resolver::compute(Ref node, Scope& scope) {
   if (is<Column>(without_parens(node))) {
     origin = inputs_.back();
   } else {
-    origin.type_key = origin.definition = shape_key(node);
-    for (const Origin& input : std::span(inputs_).subspan(mark)) {
-      origin = {mix(origin.type_key, input.type_key), mix(origin.definition, input.definition),
-                lineage_.join(origin.lineage, input.lineage), origin.cause != nullptr ? origin.cause : input.cause};
-    }
+    const Key shape = shape_key(node);
+    origin = with_inputs({shape, shape}, mark);
   }
-  const char* const hint = "CAST it to the type that it should have";
   if (is_storable(*result.value.type) || result.value.type == &null_type) {
     origin.type_key = type_key(*result.value.type);
     origin.cause = nullptr;
   } else if (called != nullptr) {
-    origin.cause =
-        explain(unknown_call_->span, fmt::format("the type of {} is not known", called->name.back().text), hint);
+    origin.cause = explain(unknown_call_->span, fmt::format("the type of {} is not known", called->name.back().text));
   } else if (origin.cause == nullptr) {
-    origin.cause = explain(node->span, "the type of this expression is not known", hint);
+    origin.cause = explain(node->span, "the type of this expression is not known");
   }
   inputs_.resize(mark);
   unknown_call_ = outer_call;
   return result;
+}
+
+Origin Resolver::with_inputs(Origin origin, std::size_t mark) {
+  for (const Origin& input : std::span(inputs_).subspan(mark)) {
+    origin = {mix(origin.type_key, input.type_key), mix(origin.definition, input.definition),
+              lineage_.join(origin.lineage, input.lineage), origin.cause != nullptr ? origin.cause : input.cause};
+  }
+  inputs_.resize(mark);
+  return origin;
 }
 
 void Resolver::check(Ref node, Scope& scope) {
@@ -140,10 +112,6 @@ Value Resolver::expression(Ref node, Scope& scope) {
   const Value value = evaluate(node, scope);
   note(node, value);
   return value;
-}
-
-void Resolver::visit_children(Ref node, Scope& scope) {
-  for_each_child(node, [&](Ref child) { expression(child, scope); });
 }
 
 Value Resolver::evaluate(Ref node, Scope& scope) {
@@ -234,10 +202,9 @@ Value Resolver::compound(Ref node, Scope& scope) {
     window(node, scope);
     return {};
   }
-  if (const auto* clause = as<Clause>(node); clause != nullptr && clause->parts.size() == 1) {
-    const Ref only = clause->parts.front();
-    if (is_call(only, "convert") || is_call(only, "try_convert")) return expression(only, scope);
-  }
+  if (const Refs parts = member_of(node, &Clause::parts);
+      parts.size() == 1 && calls_any(parts[0], "convert try_convert"))
+    return expression(parts[0], scope);
 
   if (const std::vector<Ref> sources = statement_sources(node); !sources.empty()) {
     Scope inner{.outer = &scope};
@@ -248,14 +215,10 @@ Value Resolver::compound(Ref node, Scope& scope) {
     return {};
   }
   const std::size_t locals = locals_.size();
-  const auto* lambda = as<Lambda>(node);
   const auto* comprehension = as<Comprehension>(node);
   if (comprehension != nullptr) expression(comprehension->source, scope);
-  for (const Name& name : defined_names(lambda != nullptr          ? lambda->parameters
-                                        : comprehension != nullptr ? comprehension->variables
-                                                                   : Refs{})) {
-    locals_.push_back(name);
-  }
+  for (const Ref variable : comprehension != nullptr ? comprehension->variables : member_of(node, &Lambda::parameters))
+    locals_.push_back(member_of(variable, &ColumnDef::name));
   // The `m` of `m!predict(x)` is no column.
   const bool calls_object = is<Postfix>(node) && starts_with(as<Postfix>(node)->clause, "!");
   const int quiet = is<Clause, Macro>(node) || calls_object ? 1 : 0;
@@ -265,7 +228,7 @@ Value Resolver::compound(Ref node, Scope& scope) {
     expression(comprehension->element, scope);
     expression(comprehension->condition, scope);
   } else {
-    visit_children(node, scope);
+    for_each_child(node, [&](Ref child) { expression(child, scope); });
   }
   scope.at.in_lambda = in_lambda;
   quiet_ -= quiet;
@@ -411,10 +374,7 @@ Value Resolver::call(Ref node, Scope& scope) {
     repeats_item_ = true;
     for (const Binding& binding : scope.sources) read_all(*binding.relation);
   }
-  for (const Ref node_in_group : called.within_group) {
-    const auto* order = as<Order>(node_in_group);
-    values.push_back(expression(order != nullptr ? order->key : node_in_group, scope));
-  }
+  for (const Ref order : called.within_group) values.push_back(expression(order_key(order), scope));
   for (const Refs list : {called.order_by, called.clauses}) {
     for (const Ref part : list) expression(part, scope);
   }
@@ -447,16 +407,11 @@ Value Resolver::braces(const Braces& literal, Scope& scope) {
   std::vector<Value> keys;
   std::vector<Value> values;
   for (const Ref node : literal.entries) {
-    const auto* entry = as<Entry>(node);
-    if (entry == nullptr) {
-      values.push_back({});
-      keys.push_back({});
-      continue;
-    }
+    const Entry entry = is<Entry>(node) ? *as<Entry>(node) : Entry{};
     // A struct's key may be a bare name.
-    const auto* bare = literal.map ? nullptr : as<Column>(entry->key);
-    keys.push_back(bare != nullptr ? Value{} : expression(entry->key, scope));
-    values.push_back(expression(entry->value, scope));
+    const auto* bare = literal.map ? nullptr : as<Column>(entry.key);
+    keys.push_back(bare != nullptr ? Value{} : expression(entry.key, scope));
+    values.push_back(expression(entry.value, scope));
     values.back().name = bare != nullptr ? bare->path.back() : Name{keys.back().text};
     if (bare != nullptr) inputs_.push_back({text_key(bare->path.back().text), text_key(bare->path.back().text)});
   }

@@ -1,14 +1,6 @@
 #include "infer/model_columns.hpp"
 
-#include <sqlrewrite/build.hpp>
 #include <sqlrewrite/history.hpp>
-#include <sqlrewrite/tree.hpp>
-
-#include <sqlrewrite/code.hpp>
-
-#include <fmt/core.h>
-
-#include <algorithm>
 
 #include "infer/resolver.hpp"
 

@@ -1,15 +1,6 @@
 // Resolves the names of columns. One is reported as broken only where every source in scope is fully known.
-#include <sqlrewrite/build.hpp>
-#include <sqlrewrite/tree.hpp>
-
-#include <sqlrewrite/code.hpp>
-
-#include <fmt/core.h>
-
-#include <algorithm>
 
 #include "infer/resolver.hpp"
-#include "text.hpp"
 
 namespace sqlrewrite::detail {
 namespace {
@@ -48,11 +39,6 @@ bool is_niladic(Path name) {
          is_listed(name[0].text, "current_* localtime* session_user sysdate system_user user default");
 }
 
-bool is_bare_key(Ref key) {
-  const auto* column = as<Column>(without_parens(is<Order>(key) ? as<Order>(key)->key : key));
-  return column != nullptr && column->path.size() == 1;
-}
-
 Value Resolver::column(Ref node, Path path, Scope& scope) {
   const auto is_local = [&](const Name& local) { return dialect_.same_name(local, path.front()); };
   const bool local =
@@ -75,8 +61,7 @@ Value Resolver::column(Ref node, Path path, Scope& scope) {
   if (found == nullptr && !local && is_niladic(path)) value = rules_.call(lower(path.front().text), {});
   if (found == nullptr && !local && !value.known()) {
     report_unresolved(node, path, scope);
-    origin.cause = explain(node->span, fmt::format("the type of '{}' is not known", dotted(path)),
-                           "CAST it to the type that it should have");
+    origin.cause = explain(node->span, fmt::format("the type of '{}' is not known", dotted(path)));
   }
   inputs_.push_back(origin);
   value.name = path.back();
@@ -87,13 +72,9 @@ void Resolver::report_unresolved(Ref node, Path path, const Scope& scope) {
   const Scope* level = &scope;
   while (level->sources.empty() && level->outer != nullptr) level = level->outer;
   std::span<const Binding> sources = level->sources;
-  Path missing = path;
-  for (level = &scope; level != nullptr && missing.size() > 1; level = level->outer) {
-    if (const Binding* binding = find_binding(path.first(path.size() - 1), *level)) {
-      sources = {binding, 1};
-      missing = path.last(1);
-    }
-  }
+  const Binding* binding = nearest_binding(path.first(path.size() - 1), scope);
+  if (binding != nullptr) sources = {binding, 1};
+  const Path missing = binding != nullptr ? path.last(1) : path;
   // A dotted name may be one column's on ClickHouse, and `f.jsonb` is a cast of a function's result on PostgreSQL.
   const bool of_function = path.size() > missing.size() && sources.front().is_function;
   if (!of_function && !(missing.size() > 1 && scoping_.loose_names)) report_missing(node->span, missing, sources);
@@ -147,6 +128,11 @@ const Resolver::Binding* Resolver::find_binding(Path qualifier, const Scope& sco
     return !binding.table.empty() && binding.table.back().text == qualifier.back().text;
   });
   return named != scope.sources.end() ? &*named : nullptr;
+}
+
+const Resolver::Binding* Resolver::nearest_binding(Path qualifier, const Scope& scope) const {
+  const Binding* found = find_binding(qualifier, scope);
+  return found != nullptr || scope.outer == nullptr ? found : nearest_binding(qualifier, *scope.outer);
 }
 
 Resolver::Lookup Resolver::look_up_qualified(Path path, Scope& scope) {
@@ -242,20 +228,17 @@ Resolver::Lookup Resolver::look_up_bare(const Name& name, Scope& scope) {
 }
 
 std::optional<Attribute> Resolver::whole_row(const Name& name, Scope& scope) {
-  for (const Scope* level = &scope; level != nullptr; level = level->outer) {
-    const Binding* binding = find_binding({&name, 1}, *level);
-    if (binding == nullptr) continue;
-    const Relation& relation = *binding->relation;
-    Attribute row{name, {binding->element != nullptr ? binding->element : &unknown_type}, {relation.hidden_key}};
-    for (const Attribute& column : relation.columns()) {
-      row.origin.type_key = mix(row.origin.type_key, mix(folded_key(column.name.text), column.origin.type_key));
-      row.origin.lineage = lineage_.join(row.origin.lineage, column.origin.lineage);
-    }
-    row.origin.definition = row.origin.type_key;
-    if (!relation.complete()) row.origin.cause = &relation.gaps().front()->reason;
-    return row;
+  const Binding* binding = nearest_binding({&name, 1}, scope);
+  if (binding == nullptr) return std::nullopt;
+  const Relation& relation = *binding->relation;
+  Attribute row{name, {binding->element != nullptr ? binding->element : &unknown_type}, {relation.hidden_key}};
+  for (const Attribute& column : relation.columns()) {
+    row.origin.type_key = mix(row.origin.type_key, mix(folded_key(column.name.text), column.origin.type_key));
+    row.origin.lineage = lineage_.join(row.origin.lineage, column.origin.lineage);
   }
-  return std::nullopt;
+  row.origin.definition = row.origin.type_key;
+  if (!relation.complete()) row.origin.cause = &relation.gaps().front()->reason;
+  return row;
 }
 
 std::optional<Attribute> Resolver::unlisted(const Name& name, std::span<const Binding> sources) {

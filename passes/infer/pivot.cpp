@@ -1,13 +1,7 @@
 #include "infer/pivot.hpp"
 
-#include <sqlrewrite/tree.hpp>
-
-#include <algorithm>
-#include <unordered_set>
-
 #include "facts/typing.hpp"
 #include "infer/resolver.hpp"
-#include "text.hpp"
 
 namespace sqlrewrite::detail {
 namespace {
@@ -15,8 +9,7 @@ namespace {
 /// The keywords and operands between the operator's parentheses.
 std::vector<Ref> operator_parts(Ref clause) {
   std::vector<Ref> parts;
-  const auto* list = as<Tuple>(as<Clause>(clause)->parts.back());
-  for (const Ref item : list != nullptr ? list->items : Refs{}) {
+  for (const Ref item : member_of(as<Clause>(clause)->parts.back(), &Tuple::items)) {
     const Refs inner = is<Clause>(item) ? as<Clause>(item)->parts : Refs(&item, 1);
     parts.insert(parts.end(), inner.begin(), inner.end());
   }
@@ -24,8 +17,8 @@ std::vector<Ref> operator_parts(Ref clause) {
 }
 
 Name plain_column(Ref node) {
-  const auto* column = as<Column>(without_parens(node));
-  return column != nullptr && column->path.size() == 1 ? column->path[0] : Name{};
+  const Name* name = bare_name(without_parens(node));
+  return name != nullptr ? *name : Name{};
 }
 
 /// An entry of the list after IN. One with an alias that is no name has no value.
@@ -124,8 +117,7 @@ bool read_pivot_options(Refs parts, Pivot& pivot) {
   if (!starts_with(parts[0], "GROUP")) return false;
   pivot.kept.clear();
   for (const Ref part : parts.subspan(2)) {
-    for (const Ref column : is<Sequence>(part) ? as<Sequence>(part)->items : Refs(&part, 1))
-      pivot.kept.push_back(plain_column(column));
+    for (const Ref column : items_of<Sequence>(part)) pivot.kept.push_back(plain_column(column));
   }
   return true;
 }
@@ -150,9 +142,8 @@ std::optional<Pivot> read_pivot(const Quoter& sql, Ref clause, Path input) {
     const Ref value = pivot_literal(sql, entry.value);
     if (value == nullptr) return std::nullopt;
     for (const Ref aggregate : aggregates) {
-      const auto* alias = as<Alias>(aggregate);
-      names.push_back(cell_name(sql, entry, *as<Literal>(value), alias != nullptr ? alias->name : Name{}));
-      pivot.cells.push_back({names.back(), alias != nullptr ? alias->value : aggregate, value});
+      names.push_back(cell_name(sql, entry, *as<Literal>(value), member_of(aggregate, &Alias::name)));
+      pivot.cells.push_back({names.back(), without_alias(aggregate), value});
     }
   }
   return !pivot.cells.empty() && are_distinct_names(dialect, names) ? std::optional(std::move(pivot)) : std::nullopt;
@@ -195,12 +186,12 @@ const Relation& Resolver::table_operator(Ref node, Scope& inner) {
   const Quoter sql(scratch_, dialect_);
   const std::optional<Pivot> pivot = input.complete() ? read_pivot(sql, clause, names) : std::nullopt;
   const std::optional<Unpivot> unpivot = input.complete() ? read_unpivot(sql, clause, names) : std::nullopt;
-  if (!pivot && !unpivot) return unresolved(clause, input, "this table operator");
+  if (!pivot && !unpivot) return unresolved(clause, input.contents_key(), "this table operator");
 
   Relation& result = new_relation();
   for (const Name& name : pivot ? pivot->kept : unpivot->kept) {
     const Attribute* column = input.find(name, dialect_);
-    if (column == nullptr) return unresolved(clause, input, "this table operator");
+    if (column == nullptr) return unresolved(clause, input.contents_key(), "this table operator");
     result.add(*column);
   }
   if (pivot) {

@@ -1,34 +1,17 @@
 // Resolves queries: CTEs, select lists, stars, set operations and VALUES.
-#include <sqlrewrite/build.hpp>
-#include <sqlrewrite/print.hpp>
-#include <sqlrewrite/tree.hpp>
-
-#include <sqlrewrite/code.hpp>
-
-#include <fmt/core.h>
-
-#include <algorithm>
 
 #include "infer/resolver.hpp"
-#include "text.hpp"
 
 namespace sqlrewrite::detail {
 namespace {
-
-/// The name and qualifier that an entry of EXCLUDE, REPLACE or RENAME applies to.
-Path modified_column(Ref entry, bool is_replacement) {
-  const auto* alias = as<Alias>(entry);
-  if (alias != nullptr && is_replacement) return {&alias->name, 1};
-  const auto* column = as<Column>(alias != nullptr ? alias->value : entry);
-  return column != nullptr ? column->path : Path{};
-}
 
 /// The entries of one of a star's modifiers, by name.
 class StarModifier {
  public:
   StarModifier(Refs entries, bool is_replacement) {
     for (const Ref entry : entries) {
-      const Path path = modified_column(entry, is_replacement);
+      const Path path = is_replacement && is<Alias>(entry) ? Path(&as<Alias>(entry)->name, 1)
+                                                           : member_of(without_alias(entry), &Column::path);
       if (path.empty()) continue;
       by_name_.emplace(folded_key(path.back().text), entries_.size());
       entries_.push_back({entry, path});
@@ -53,11 +36,7 @@ class StarModifier {
     Path path;
     bool used = false;
   };
-  std::vector<Modified> unused() const {
-    std::vector<Modified> left;
-    std::ranges::copy_if(entries_, std::back_inserter(left), [](const auto& e) { return !e.used; });
-    return left;
-  }
+  std::span<const Modified> entries() const { return entries_; }
 
  private:
   std::vector<Modified> entries_;
@@ -70,13 +49,6 @@ DataType known_fields(DataType type) {
   if (type.kind != TypeKind::Struct && type.kind != TypeKind::Array) return {};
   for (TypedColumn& field : type.fields) field.type = known_fields(std::move(field.type));
   return type.kind == TypeKind::Struct || type.fields.front().type.known() ? type : DataType{};
-}
-
-/// All that is known of a relation's columns, whatever their order.
-Key contents_key(const Relation& relation) {
-  Key key = mix(relation.hidden_key, relation.gap_key());
-  for (const Attribute& column : relation.columns()) key += mix(folded_key(column.name.text), column.origin.type_key);
-  return key;
 }
 
 }  // namespace
@@ -112,10 +84,7 @@ InferredColumns Resolver::infer(Ref node, bool engine_names) {
     column.type = known_fields(type);
     column.type_key = attribute.origin.type_key;
     const Diagnostic* cause = attribute.origin.cause;
-    if (cause == nullptr) {
-      cause = explain(attribute.item->span, "the type that the engine stores this as is not known",
-                      "CAST it to the type that it should have");
-    }
+    if (cause == nullptr) cause = explain(attribute.item->span, "the type that the engine stores this as is not known");
     column.unknown_because = std::make_shared<const Diagnostic>(*cause);
   }
   for (const ColumnGap* gap : relation.gaps()) result.gaps.push_back(*gap);
@@ -147,7 +116,7 @@ const Relation& Resolver::query(Ref node, Scope* outer, CommonTable* defining) {
   ++quiet_;
   check(node, scope);
   --quiet_;
-  return unresolved(node, "this kind of query");
+  return unresolved(node, tables_key(node), "this kind of query");
 }
 
 const Relation& Resolver::wrapped(Ref node, Scope* outer, CommonTable* defining) {
@@ -247,18 +216,16 @@ void Resolver::select_items(Refs with, Scope& scope, Relation& outputs) {
 
 void Resolver::select_item(Ref item, Scope& scope, Relation& outputs) {
   if (is<Star>(item)) return expand_star(item, scope, outputs);
-  const auto* alias = as<Alias>(item);
-  const Ref value = alias != nullptr ? alias->value : item;
   const bool outer_repeats = std::exchange(repeats_item_, false);
-  Attribute column = compute(value, scope);
+  Attribute column = compute(without_alias(item), scope);
   const bool repeats = std::exchange(repeats_item_, outer_repeats);
   column.name = output_name(item);
   column.item = item;
   note(item, column.value);
 
-  if (alias != nullptr && !alias->columns.empty()) {
+  if (const Refs names = member_of(item, &Alias::columns); !names.empty()) {
     column.value = {};
-    for (const Ref name : alias->columns) {
+    for (const Ref name : names) {
       if (const auto* definition = as<ColumnDef>(name)) column.name = definition->name;
       column.origin.type_key = mix(column.origin.type_key, 1);
       outputs.add(column);
@@ -268,10 +235,9 @@ void Resolver::select_item(Ref item, Scope& scope, Relation& outputs) {
   const auto* called = as<Call>(item);
   const bool generates = called != nullptr && is_listed(called->name.back().text, typing_.generators);
   if (!repeats && !is<Macro>(item) && !(generates && !column.value.known())) return outputs.add(column);
-  const Key key = mix(column.origin.type_key, folded_key(column.name.text));
-  outputs.add_gap(new_gap(item->span, "the columns that this select item gives are not known",
-                          "list them, or declare the model's `columns (...)`", key));
-  outputs.hidden_key += key;
+  add_gap(outputs, item->span, "the columns that this select item gives are not known",
+          "list them, or declare the model's `columns (...)`",
+          mix(column.origin.type_key, folded_key(column.name.text)));
 }
 
 void Resolver::expand_star(Ref node, Scope& scope, Relation& outputs) {
@@ -279,11 +245,9 @@ void Resolver::expand_star(Ref node, Scope& scope, Relation& outputs) {
   std::span<const Binding> sources = scope.sources;
   std::vector<Visible> chosen;
   Binding fields;
-  if (!star.qualifier.empty() || star.operand != nullptr) {
-    const Binding* binding = nullptr;
-    for (const Scope* level = &scope; level != nullptr && binding == nullptr; level = level->outer) {
-      binding = find_binding(star.qualifier, *level);
-    }
+  const bool qualified = !star.qualifier.empty() || star.operand != nullptr;
+  if (qualified) {
+    const Binding* binding = nearest_binding(star.qualifier, scope);
     if (binding == nullptr) {
       const Ref operand = star.operand != nullptr ? star.operand : scratch_.make(Column{star.qualifier}, node->span);
       const Attribute whole = compute(operand, scope);
@@ -297,9 +261,8 @@ void Resolver::expand_star(Ref node, Scope& scope, Relation& outputs) {
           relation.add({part.name, {&part.type}, origin});
         }
       } else {
-        relation.add_gap(new_gap(node->span, "the fields that this `*` gives are not known",
-                                 "list them, or CAST the value to its type", whole.origin.type_key));
-        relation.hidden_key = whole.origin.type_key;
+        add_gap(relation, node->span, "the fields that this `*` gives are not known",
+                "list them, or CAST the value to its type", whole.origin.type_key);
       }
       fields.relation = &relation;
       binding = &fields;
@@ -308,7 +271,6 @@ void Resolver::expand_star(Ref node, Scope& scope, Relation& outputs) {
     const Name qualifier = star.qualifier.empty() ? Name{} : star.qualifier.back();
     for (const Attribute& column : binding->relation->columns()) chosen.push_back({qualifier, &column});
   }
-  const bool qualified = !star.qualifier.empty() || star.operand != nullptr;
   const std::span<const Visible> columns = qualified ? chosen : scope.visible;
 
   // `SELECT *, *` doubles the columns with each CTE.
@@ -317,7 +279,7 @@ void Resolver::expand_star(Ref node, Scope& scope, Relation& outputs) {
     const std::string message = fmt::format("this `*` exceeds the limit of {} columns", most_columns);
     report(node->span, message, {});
     outputs = Relation();
-    return outputs.add_gap(new_gap(node->span, message, "", hash(node)));
+    return add_gap(outputs, node->span, message, "", hash(node));
   }
 
   Relation expansion;
@@ -359,12 +321,12 @@ void Resolver::add_star_columns(Ref node, std::span<const Visible> columns, bool
     outputs.add(column);
   };
   for (const Visible& column : columns) {
-    if (except.use(column.qualifier, column.attribute->name, dialect_) == nullptr) {
+    if (except.use(column.qualifier, column.attribute->name, dialect_) == nullptr)
       add(*column.attribute, column.qualifier);
-    }
   }
   for (const StarModifier* modifier : {&except, &replace, &rename}) {
-    for (const StarModifier::Modified& entry : modifier->unused()) {
+    for (const StarModifier::Modified& entry : modifier->entries()) {
+      if (entry.used) continue;
       const Name& name = entry.path.back();
       outputs.hidden_key += folded_key(name.text);
       if (complete) {
@@ -453,7 +415,7 @@ void Resolver::unite(Relation& all, const Relation& branch, Ref operation) {
     }
   }
   // Which columns meet is not known, so each type may depend on any of the other side's.
-  const Key other = contents_key(branch);
+  const Key other = branch.contents_key();
   const std::span<const ColumnGap* const> gaps = branch.complete() ? all.gaps() : branch.gaps();
   const Diagnostic* cause = gaps.empty() ? nullptr : &gaps.front()->reason;
   for (std::size_t i = 0; i < width; ++i) {
@@ -495,7 +457,7 @@ Relation Resolver::kept_columns(Ref node, const Relation& all, const Relation& l
   Relation kept;
   if (!all.complete()) {
     kept.add_gaps(all);
-    kept.hidden_key = mix(contents_key(all), hash(node));
+    kept.hidden_key = mix(all.contents_key(), hash(node));
     return kept;
   }
   std::vector<Name> names;
@@ -515,8 +477,7 @@ const Relation& Resolver::values(const Values& rows, Scope* outer) {
   Scope scope{.outer = outer};
   Relation& relation = new_relation();
   for (const Ref& row : rows.rows) {
-    const auto* tuple = as<Tuple>(row);
-    const Refs items = tuple != nullptr ? tuple->items : Refs(&row, 1);
+    const Refs items = items_of<Tuple>(row);
     for (std::size_t i = 0; i < items.size(); ++i) {
       Attribute column = compute(items[i], scope);
       if (i < relation.columns().size()) {
@@ -535,7 +496,7 @@ const Relation& Resolver::values(const Values& rows, Scope* outer) {
 const Relation& Resolver::unless_reshaped(const Relation& relation, Refs clauses) {
   const Relation* result = &relation;
   for (const Ref clause : clauses) {
-    if (!keeps_columns(clause)) result = &unresolved(clause, *result, "this clause");
+    if (!keeps_columns(clause)) result = &unresolved(clause, result->contents_key(), "this clause");
   }
   return *result;
 }
@@ -543,40 +504,25 @@ const Relation& Resolver::unless_reshaped(const Relation& relation, Refs clauses
 Key Resolver::tables_key(Ref node) {
   Key key = 0;
   walk(node, [&](Ref part) {
-    if (is<Table>(part)) key = mix(key, contents_key(table(part)));
-    if (is<Source>(part) && hides_table(as<Source>(part)->relation, dialect_))
-      key = mix(key, finder_({}).any_table_key);
+    if (is<Table>(part)) key = mix(key, table(part).contents_key());
+    if (is<Source>(part) && hides_table(as<Source>(part)->relation, dialect_)) key = mix(key, any_table_key());
     return true;
   });
   return key;
 }
 
-const Relation& Resolver::unresolved(Ref node, std::string_view what) {
-  Relation input;
-  input.hidden_key = tables_key(node);
-  return unresolved(node, input, what);
-}
-
-const Relation& Resolver::from_any_table(Ref node, std::string_view what) {
-  Relation input;
-  input.hidden_key = finder_({}).any_table_key;
-  return unresolved(node, input, what);
-}
-
-const Relation& Resolver::unresolved(Ref node, const Relation& input, std::string_view what) {
-  const Key key = mix(hash(node), contents_key(input));
+const Relation& Resolver::unresolved(Ref node, Key input, std::string_view what) {
   Relation& relation = new_relation();
-  relation.add_gap(new_gap(node->span, fmt::format("the columns that {} gives are not known", what),
-                           "select them by name with a CAST each, or declare the model's `columns (...)`", key));
-  relation.hidden_key = key;
+  add_gap(relation, node->span, fmt::format("the columns that {} gives are not known", what), cast_each_hint,
+          mix(hash(node), input));
   return relation;
 }
 
-const ColumnGap* Resolver::new_gap(Span span, std::string message, std::string hint, Key key, std::string table) {
-  return &gaps_.emplace_front(
-      ColumnGap{{Severity::Warning, std::move(message), span, std::move(hint), file_, Code::UnknownColumns},
-                std::move(table),
-                key});
+void Resolver::add_gap(Relation& relation, Span span, std::string message, std::string hint, Key key,
+                       std::string table) {
+  const Diagnostic reason{Severity::Warning, std::move(message), span, std::move(hint), file_, Code::UnknownColumns};
+  relation.add_gap(&gaps_.emplace_front(ColumnGap{reason, std::move(table), key}));
+  relation.hidden_key += key;
 }
 
 }  // namespace sqlrewrite::detail

@@ -1,5 +1,4 @@
 // Writes down what the Resolver finds of names, for `resolve_names` and the passes.
-#include <algorithm>
 
 #include "infer/resolver.hpp"
 
@@ -30,10 +29,8 @@ Referent Resolver::column_referent(const Lookup& lookup, const Scope& scope) con
   const Binding* source = lookup.source;
   if (source == nullptr) return referent;
   referent.definition = source->node;
-  const Binding* nearest = nullptr;
-  for (const Scope* level = &scope; level != nullptr && nearest == nullptr; level = level->outer)
-    nearest = find_binding({&source->alias, 1}, *level);
-  if (nearest == source && !source->is_anonymous) referent.qualifier = source->alias;
+  if (nearest_binding({&source->alias, 1}, scope) == source && !source->is_anonymous)
+    referent.qualifier = source->alias;
   return referent;
 }
 

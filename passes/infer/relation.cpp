@@ -1,9 +1,6 @@
 #include "infer/relation.hpp"
 
-#include <algorithm>
 #include <unordered_set>
-
-#include "text.hpp"
 
 namespace sqlrewrite::detail {
 namespace {
@@ -86,6 +83,12 @@ const Attribute* Relation::find(const Name& name, const Dialect& dialect) const 
     if ((first == nullptr || column < first) && dialect.same_name(column->name, name)) first = column;
   }
   return first;
+}
+
+Key Relation::contents_key() const {
+  Key key = mix(hidden_key, gap_key_);
+  for (const Attribute& column : columns_) key += mix(folded_key(column.name.text), column.origin.type_key);
+  return key;
 }
 
 void Relation::keep_gap(const ColumnGap* gap) {

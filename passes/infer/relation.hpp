@@ -73,6 +73,8 @@ class Relation {
   std::span<const ColumnGap* const> gaps() const { return gaps_; }
   bool complete() const { return gaps_.empty(); }
   Key gap_key() const { return gap_key_; }
+  /// All that is known of its columns, whatever their order.
+  Key contents_key() const;
 
   /// As in InferredColumns.
   Key hidden_key = 0;

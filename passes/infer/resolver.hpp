@@ -2,7 +2,9 @@
 // Its parts are in queries.cpp, sources.cpp, pivot.cpp, names.cpp, referents.cpp and expressions.cpp.
 #pragma once
 
+#include <fmt/core.h>
 #include <forward_list>
+#include <utility>
 
 #include "infer/annotations.hpp"
 #include "infer/relation.hpp"
@@ -31,7 +33,9 @@ Key table_key(Path name, const CatalogTable* table);
 bool is_niladic(Path name);
 
 /// Whether a key of GROUP BY, ORDER BY or a window is one name with no qualifier.
-bool is_bare_key(Ref key);
+inline bool is_bare_key(Ref key) { return bare_name(without_parens(order_key(key))) != nullptr; }
+inline constexpr char cast_each_hint[] = "select them by name with a CAST each, or declare the model's `columns (...)`";
+
 inline bool keeps_columns(Ref clause) { return has_effect(clause, ClauseEffect::KeepsColumns); }
 
 class Resolver {
@@ -124,14 +128,11 @@ class Resolver {
   void unite(Attribute& all, const Attribute& other, Ref place);
   const Relation& values(const Values& values, Scope* outer);
   const Relation& unless_reshaped(const Relation& relation, Refs clauses);
-  /// A gap in place of columns that `node` makes, in a way that is not understood, from those of `input`.
-  const Relation& unresolved(Ref node, const Relation& input, std::string_view what);
-  /// The same for a node that names its own inputs.
-  const Relation& unresolved(Ref node, std::string_view what);
-  /// The same for one that may read any table.
-  const Relation& from_any_table(Ref node, std::string_view what);
+  /// A gap in place of columns that `node` makes, in a way that is not understood, from those with this `contents_key`.
+  const Relation& unresolved(Ref node, Key input, std::string_view what);
   /// All that is known of the columns of the tables that `node` names.
   Key tables_key(Ref node);
+  Key any_table_key() const { return finder_({}).any_table_key; }
 
   // sources.cpp
   void from_item(Ref node, Scope& scope);
@@ -165,6 +166,8 @@ class Resolver {
   Lookup in_sources(const Name& name, std::span<const Binding> sources, const Scope& scope);
   std::optional<Attribute> whole_row(const Name& name, Scope& scope);
   const Binding* find_binding(Path qualifier, const Scope& scope) const;
+  /// The same in this scope or the nearest outer one.
+  const Binding* nearest_binding(Path qualifier, const Scope& scope) const;
   /// A column that these sources may have, though they do not list it; nothing if they list all.
   std::optional<Attribute> unlisted(const Name& name, std::span<const Binding> sources);
   Value field(const Value& whole, const Name& name, Span span);
@@ -197,17 +200,21 @@ class Resolver {
   Value braces(const Braces& braces, Scope& scope);
   Value subscript(const Subscript& subscript, Scope& scope);
   Value scalar_subquery(Ref node, Scope& scope);
-  void visit_children(Ref node, Scope& scope);
   /// Counts the columns of a window of the WINDOW clause as read.
   void read_window(const Name& name, Scope& scope);
   void read_all(const Relation& relation);
   /// Hashes an expression, leaving out the names of its columns and tables, which its inputs stand for.
   Key shape_key(Ref node);
-  const Diagnostic* explain(Span span, std::string message, std::string hint);
+  /// Why a type is unknown.
+  const Diagnostic* explain(Span span, std::string message,
+                            std::string hint = "CAST it to the type that it should have");
+  /// `origin`, fed by the columns that were read since `inputs_` had this size, which it has again.
+  Origin with_inputs(Origin origin, std::size_t mark);
   void note(Ref node, const Value& value);
 
   Relation& new_relation() { return relations_.emplace_back(); }
-  const ColumnGap* new_gap(Span span, std::string message, std::string hint, Key key, std::string table = {});
+  /// Says that the relation has columns that it does not list.
+  void add_gap(Relation& relation, Span span, std::string message, std::string hint, Key key, std::string table = {});
 
   const Dialect& dialect_;
   const Typing& typing_;

@@ -1,15 +1,12 @@
 // `SELECT id, total FROM orders, (SELECT 1 AS total)` becomes
 // `SELECT orders.id, _q1.total FROM orders, (SELECT 1 AS total) AS _q1`.
-#include <sqlrewrite/build.hpp>
 #include <sqlrewrite/scope.hpp>
-#include <sqlrewrite/tree.hpp>
 
 #include <fmt/core.h>
 
 #include <sqlrewrite/failure.hpp>
 #include "infer/annotations.hpp"
 #include "infer/table_names.hpp"
-#include "text.hpp"
 
 namespace sqlrewrite {
 namespace detail {
@@ -17,27 +14,16 @@ namespace {
 
 /// A name for each Source that has none which every engine would know it by.
 std::unordered_map<Ref, Name> missing_aliases(Arena& arena, Ref query) {
-  std::unordered_set<std::string> taken;
-  std::vector<Ref> unnamed;
+  FreshNames unused(arena, query);
+  std::unordered_map<Ref, Name> aliases;
   walk(query, [&](Ref node) {
-    map_names(arena, node, [&](const Name& name) {
-      if (name.text.starts_with('_')) taken.insert(lower(name.text));
-      return name;
-    });
-    if (is<Source>(node) && as<Source>(node)->alias.empty()) unnamed.push_back(node);
+    if (!is<Source>(node) || !as<Source>(node)->alias.empty()) return true;
+    const Ref relation = as<Source>(node)->relation;
+    if (is<Call>(relation) && named_table(relation) != nullptr)
+      aliases[node] = table_path(named_table(relation)).back();
+    if (is<Subquery>(relation) && !aliases.contains(node)) aliases[node] = unused.next("q");
     return true;
   });
-  std::unordered_map<Ref, Name> aliases;
-  std::size_t number = 0;
-  for (const Ref node : unnamed) {
-    const Ref relation = as<Source>(node)->relation;
-    if (const Ref table = is<Call>(relation) ? named_table(relation) : nullptr)
-      aliases[node] = as<Table>(table)->path.back();
-    while (is<Subquery>(relation) && !aliases.contains(node)) {
-      const std::string name = fmt::format("_q{}", ++number);
-      if (!taken.contains(name)) aliases[node] = {arena.text(name)};
-    }
-  }
   return aliases;
 }
 
@@ -73,6 +59,17 @@ Ref qualified(Arena& arena, Ref query, const ResolvedNames& names) {
 }
 
 }  // namespace
+
+std::unordered_map<Ref, Ref> alias_values(Ref block, const Dialect& dialect) {
+  const Ref select = is<Query>(block) ? as<Query>(block)->body : block;
+  std::unordered_map<Ref, Ref> values;
+  if (std::ranges::none_of(member_of(select, &Select::items), is<Alias>)) return values;
+  const SelectAliases aliases = annotate(block, dialect, {}, Notes::Names).aliases.at(select);
+  for (const AliasUse& use : aliases.uses) {
+    if (use.alias) values[use.node] = without_alias(aliases.all[*use.alias].node);
+  }
+  return values;
+}
 
 Ref rewrite_annotated(Arena& arena, Ref tree, const std::function<Ref(Ref, Ref)>& change) {
   std::vector<Ref> open;

@@ -1,11 +1,5 @@
 #include "infer/select_aliases.hpp"
 
-#include <sqlrewrite/build.hpp>
-#include <sqlrewrite/tree.hpp>
-
-#include <algorithm>
-#include <charconv>
-
 #include "infer/aggregates.hpp"
 
 namespace sqlrewrite::detail {
@@ -32,7 +26,7 @@ SelectAliases::SelectAliases(const Select& select, Refs with, const Dialect& dia
   for (const Ref entry : with) define(entry, With);
   for (const Ref item : select.items) define(item, Item);
   for (const Ref item : select.items) {
-    for (const Ref entry : is<Star>(item) ? as<Star>(item)->replace : Refs()) define(entry, Replacement);
+    for (const Ref entry : member_of(item, &Star::replace)) define(entry, Replacement);
   }
   for (const Refs list : {select.items, select.group_by, Refs(&select.where, 1), Refs(&select.having, 1)}) {
     for (const Ref part : dialect.typing().scoping.aliases_anywhere() ? list : Refs()) {
@@ -119,9 +113,7 @@ void SelectAliases::find_keys() const {
   };
   const Refs items = select_->items;
   for (const Ref& key : select_->group_by) {
-    const std::string_view digits = is<Literal>(key) ? as<Literal>(key)->text : "";
-    std::size_t place = 0;
-    std::from_chars(digits.data(), digits.data() + digits.size(), place);
+    const auto place = parse_integer<std::size_t>(member_of(key, &Literal::text)).value_or(0);
     const bool is_place = place >= 1 && place <= items.size();
     for (const Ref one : is<Keyword>(key) ? items : is_place ? items.subspan(place - 1, 1) : Refs(&key, 1))
       walk(one, note);

@@ -1,14 +1,6 @@
 // Resolves FROM: tables, derived tables, table functions and joins.
-#include <sqlrewrite/build.hpp>
-#include <sqlrewrite/tree.hpp>
-
-#include <fmt/core.h>
-
-#include <algorithm>
-#include <unordered_set>
 
 #include "infer/resolver.hpp"
-#include "text.hpp"
 
 namespace sqlrewrite::detail {
 namespace {
@@ -41,7 +33,7 @@ void Resolver::from_item(Ref node, Scope& scope) {
       if (const auto* next = as<Join>(step)) {
         join(*next, first_source, first_visible, scope);
       } else {
-        bind({.relation = &unresolved(step, "this join")}, scope);
+        bind({.relation = &unresolved(step, tables_key(step), "this join")}, scope);
       }
     }
   } else if (const auto* paren = as<Paren>(node)) {
@@ -56,7 +48,7 @@ void Resolver::join(const Join& join, std::size_t first_source, std::size_t firs
   const std::size_t right_visible = scope.visible.size();
   if (join.kind == JoinKind::Array || join.kind == JoinKind::LeftArray) {
     // An array with no alias is replaced by its element, so no column on the left is sure to keep its type.
-    const Relation& relation = unresolved(join.source, row_of(scope), "ARRAY JOIN");
+    const Relation& relation = unresolved(join.source, row_of(scope).contents_key(), "ARRAY JOIN");
     for (Binding& binding : std::span(scope.sources).subspan(first_source)) binding.relation = &relation;
     scope.visible.resize(first_visible);
     return;
@@ -200,7 +192,7 @@ void Resolver::source(Ref node, Scope& scope) {
     binding.relation = &derived(query(item.relation, lateral ? &scope : scope.outer), {});
     scope.at = outside;
   } else if (hides_table(item.relation, dialect_)) {
-    binding.relation = &from_any_table(item.relation, "this table, whose name is computed,");
+    binding.relation = &unresolved(item.relation, any_table_key(), "this table, whose name is computed,");
   } else if (is<Call>(item.relation)) {
     binding.relation = &table_function(item.relation, scope, binding);
   } else if (const auto* operation = as<TableOperator>(item.relation)) {
@@ -215,7 +207,8 @@ void Resolver::source(Ref node, Scope& scope) {
     from_item(item.relation, inner);
     binding.relation = &row_of(inner);
   } else {
-    binding.relation = &unresolved(item.relation, is<Literal>(item.relation) ? "this file" : "this source");
+    binding.relation =
+        &unresolved(item.relation, tables_key(item.relation), is<Literal>(item.relation) ? "this file" : "this source");
   }
 
   const auto append = [&](const Name& name) {
@@ -239,7 +232,8 @@ const Relation& Resolver::table(Ref node) {
     CommonTable& common = common_tables_[cte];
     ++common.reads;
     for (const Diagnostic& error : common.errors) report(error.span, error.message, error.hint);
-    return common.relation != nullptr ? *common.relation : from_any_table(node, "this CTE, which is defined later,");
+    return common.relation != nullptr ? *common.relation
+                                      : unresolved(node, any_table_key(), "this CTE, which is defined later,");
   }
   const FoundTable found = finder_(as<Table>(node)->path);
   read_own_table_ |= found.own;
@@ -259,7 +253,7 @@ const Relation& Resolver::declared_table(Ref node, const FoundTable& found) {
   const CatalogTable* table = found.table;
   const Key key = found.own ? text_key(found.label) : table_key(path, table);
   std::string name(found.label);
-  if (!found.own) name = dotted(table != nullptr ? table->name : TableName(path.begin(), path.end()));
+  if (!found.own) name = table != nullptr ? dotted(table->name) : dotted(path);
   const std::string_view label = texts_.emplace_front(name);
   const char* const hint = "declare them in external_models.yaml, or give them with --schema";
   Relation& relation = new_relation();
@@ -271,15 +265,14 @@ const Relation& Resolver::declared_table(Ref node, const FoundTable& found) {
     relation.add({column.name, {type}, origin});
   }
   if (table != nullptr && table->complete && !table->columns.empty()) return relation;
-  relation.hidden_key = key;
   if (found.own && own_gap_ != nullptr) {
     relation.add_gap(own_gap_);
+    relation.hidden_key = key;
     return relation;
   }
-  const ColumnGap* gap = new_gap(node->span, fmt::format("the columns of {} are not known", label),
-                                 found.own ? "declare the model's `columns (...)`" : hint, key, name);
-  if (found.own) own_gap_ = gap;
-  relation.add_gap(gap);
+  add_gap(relation, node->span, fmt::format("the columns of {} are not known", label),
+          found.own ? "declare the model's `columns (...)`" : hint, key, name);
+  if (found.own) own_gap_ = relation.gaps().front();
   return relation;
 }
 
@@ -318,11 +311,7 @@ const Relation& Resolver::table_function(Ref node, Scope& scope, Binding& bindin
   Origin origin{.type_key = shape_key(node)};
   origin.definition = quiet != 0 ? hash(node) : origin.type_key;
   if (quiet != 0) origin.type_key = mix(origin.definition, tables_key(node));
-  for (const Origin& input : std::span(inputs_).subspan(mark)) {
-    origin = {mix(origin.type_key, input.type_key), mix(origin.definition, input.definition),
-              lineage_.join(origin.lineage, input.lineage), origin.cause != nullptr ? origin.cause : input.cause};
-  }
-  inputs_.resize(mark);
+  origin = with_inputs(origin, mark);
 
   Relation& relation = new_relation();
   const auto add = [&](const Name& column, const DataType& type) {
@@ -346,9 +335,7 @@ const Relation& Resolver::table_function(Ref node, Scope& scope, Binding& bindin
   }
   if (!relation.columns().empty()) return relation;
   const std::string message = fmt::format("the columns that {} gives here are not known", name.text);
-  const char* const hint = "select them by name with a CAST each, or declare the model's `columns (...)`";
-  relation.add_gap(new_gap(node->span, message, hint, origin.type_key));
-  relation.hidden_key = origin.type_key;
+  add_gap(relation, node->span, message, cast_each_hint, origin.type_key);
   return relation;
 }
 

@@ -1,9 +1,7 @@
 #include "infer/table_names.hpp"
 
-#include <sqlrewrite/build.hpp>
-#include <sqlrewrite/tree.hpp>
-
-#include <algorithm>
+#include <fmt/core.h>
+#include <utility>
 
 #include "infer/type_rules.hpp"
 
@@ -29,12 +27,12 @@ bool end_alike(Path a, Path b, const Dialect& dialect) {
 }
 
 Ref named_table(Ref relation) {
-  if (const auto* call = as<Call>(relation); call != nullptr && call->arguments.size() == 1)
-    return starts_with(call->arguments[0], "'") ? named_table(call->arguments[0]) : nullptr;
+  if (const Refs arguments = member_of(relation, &Call::arguments); arguments.size() == 1)
+    return starts_with(arguments[0], "'") ? named_table(arguments[0]) : nullptr;
   const bool is_wrapped =
       starts_with(relation, "ONLY") || starts_with(relation, "STREAM") || starts_with(relation, "'");
   if (const auto* clause = as<Clause>(relation); is_wrapped && clause != nullptr && clause->parts.size() == 2)
-    relation = is<Tuple>(clause->parts[1]) ? as<Tuple>(clause->parts[1])->items.front() : clause->parts[1];
+    relation = items_of<Tuple>(clause->parts[1]).front();
   return is<Table>(relation) ? relation : nullptr;
 }
 
@@ -46,6 +44,46 @@ bool hides_table(Ref relation, const Dialect& dialect) {
   const Ref first = call->arguments.front();
   if (is_call(relation, "table") && is<Call>(first)) return hides_table(first, dialect);
   return !starts_with(first, "'") && is_listed(call->name.back().text, dialect.typing().scoping.table_readers);
+}
+
+std::vector<Ref> sources_of(Refs from) {
+  std::vector<Ref> sources;
+  const std::function<void(Ref)> add = [&](Ref item) {
+    const Ref relation = member_of(item, &Source::relation);
+    if (is<Paren>(relation) && as<Source>(item)->alias.empty()) return add(without_parens(relation));
+    if (!is<Joined>(item)) return sources.push_back(item);
+    add(as<Joined>(item)->first);
+    for (const Ref join : as<Joined>(item)->joins) add(is<Join>(join) ? as<Join>(join)->source : join);
+  };
+  std::ranges::for_each(from, add);
+  return sources;
+}
+
+std::vector<Ref> statement_sources(Ref node) {
+  if (const auto* merge = as<Merge>(node)) return {merge->target, merge->source};
+  if (!is<Update, Delete>(node)) return {};
+  const Refs others = is<Update>(node) ? as<Update>(node)->from : as<Delete>(node)->using_sources;
+  std::vector<Ref> sources{is<Update>(node) ? as<Update>(node)->target : as<Delete>(node)->target};
+  sources.insert(sources.end(), others.begin(), others.end());
+  return sources;
+}
+
+Ref find_node(Ref root, const std::function<bool(Ref)>& matches) {
+  Ref last = nullptr;
+  return contains(root, [&](Ref node) { return matches(last = node); }) ? last : nullptr;
+}
+
+Name FreshNames::next(std::string_view stem) {
+  walk(std::exchange(unread_, nullptr), [&](Ref node) {
+    return map_names(arena_, node, [&](const Name& name) {
+      if (name.text.starts_with('_')) taken_.insert(lower(name.text));
+      return name;
+    });
+  });
+  for (std::size_t number = taken_.size() < 64 ? 1 : taken_.size();; ++number) {
+    const std::string text = fmt::format("_{}{}", stem, number);
+    if (taken_.insert(text).second) return {arena_.text(text)};
+  }
 }
 
 void CteScope::enter(const Query& query, const std::function<void(Ref)>& define, const std::function<void()>& body) {

@@ -2,13 +2,11 @@
 #pragma once
 
 #include <sqlrewrite/dialect.hpp>
-#include <sqlrewrite/node.hpp>
 
-#include <functional>
-#include <optional>
 #include <unordered_map>
 #include <unordered_set>
-#include <vector>
+
+#include "inspect.hpp"
 
 namespace sqlrewrite::detail {
 
@@ -20,6 +18,32 @@ Ref named_table(Ref relation);
 
 /// Whether the relation reads some table whose name the text does not give, as `IDENTIFIER($name)` does.
 bool hides_table(Ref relation, const Dialect& dialect);
+
+/// The name of the table that a Table is, or that a Source reads directly; else empty.
+inline Path table_path(Ref node) {
+  return member_of(is<Source>(node) ? as<Source>(node)->relation : node, &Table::path);
+}
+
+/// The Sources of a FROM list, with joins and parentheses taken apart.
+std::vector<Ref> sources_of(Refs from);
+
+/// The tables that an UPDATE, DELETE or MERGE writes or joins, whose columns its expressions may use.
+std::vector<Ref> statement_sources(Ref node);
+
+/// The first node under `root`, itself included, that matches; else null.
+Ref find_node(Ref root, const std::function<bool(Ref)>& matches);
+
+/// Hands out names such as `_q1` that a tree does not use.
+class FreshNames {
+ public:
+  FreshNames(Arena& arena, Ref tree) : arena_(arena), unread_(tree) {}
+  Name next(std::string_view stem);
+
+ private:
+  Arena& arena_;
+  Ref unread_;
+  std::unordered_set<std::string> taken_;
+};
 
 /// The CTEs that are in scope at one point of a walk through a statement.
 class CteScope {

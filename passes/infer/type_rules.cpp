@@ -2,12 +2,9 @@
 
 #include <sqlrewrite/type_change.hpp>
 
-#include <algorithm>
 #include <array>
-#include <charconv>
 
 #include "facts/types.hpp"
-#include "text.hpp"
 
 namespace sqlrewrite::detail {
 
@@ -17,44 +14,49 @@ const DataType own_type;
 
 namespace {
 
-/// A class of a Signature that is a run of kinds.
-struct KindClass {
-  std::string_view name;
-  TypeKind first;
-  TypeKind last = first;
-};
 using enum TypeKind;
-constexpr KindClass kind_classes[] = {
-    {"num", Int8, Float64}, {"exact", Int8, Decimal},
-    {"int", Int8, UInt256}, {"signed", Int8, Int256},
-    {"text", Char, Text},   {"float", Float32, Float64},
-    {"dec", Decimal},       {"f32", Float32},
-    {"f64", Float64},       {"i8", Int8},
-    {"i16", Int16},         {"i24", Int24},
-    {"i32", Int32},         {"i64", Int64},
-    {"i128", Int128},       {"u8", UInt8},
-    {"u16", UInt16},        {"u32", UInt32},
-    {"u64", UInt64},        {"u128", UInt128},
-    {"bool", Boolean},      {"char", Char},
-    {"bin", Binary},        {"bit", Bit},
-    {"date", Date},         {"time", Time},
-    {"timetz", TimeTz},     {"ts", Timestamp},
-    {"tstz", TimestampTz},  {"interval", TypeKind::Interval},
-    {"uuid", Uuid},         {"json", Json},
-    {"variant", Variant},   {"array", TypeKind::Array},
-    {"map", Map},           {"struct", Struct},
-    {"null", Null},
-};
-
-std::optional<std::uint64_t> magnitude(std::string_view digits) {
-  std::uint64_t value = 0;
-  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-  if (error != std::errc{} || end != digits.data() + digits.size()) return std::nullopt;
-  return value;
-}
+constexpr KindClass kind_classes[] = {{"num", Int8, Float64},
+                                      {"exact", Int8, Decimal},
+                                      {"int", Int8, UInt256},
+                                      {"signed", Int8, Int256},
+                                      {"text", Char, Text},
+                                      {"float", Float32, Float64},
+                                      {"dec", Decimal},
+                                      {"f32", Float32},
+                                      {"f64", Float64},
+                                      {"i8", Int8},
+                                      {"i16", Int16},
+                                      {"i24", Int24},
+                                      {"i32", Int32},
+                                      {"i64", Int64},
+                                      {"i128", Int128},
+                                      {"u8", UInt8},
+                                      {"u16", UInt16},
+                                      {"u32", UInt32},
+                                      {"u64", UInt64},
+                                      {"u128", UInt128},
+                                      {"bool", Boolean},
+                                      {"char", Char},
+                                      {"bin", Binary},
+                                      {"bit", Bit},
+                                      {"date", Date},
+                                      {"time", Time},
+                                      {"timetz", TimeTz},
+                                      {"ts", Timestamp},
+                                      {"tstz", TimestampTz},
+                                      {"interval", TypeKind::Interval},
+                                      {"uuid", Uuid},
+                                      {"json", Json},
+                                      {"variant", Variant},
+                                      {"array", TypeKind::Array},
+                                      {"map", Map},
+                                      {"struct", Struct},
+                                      {"null", Null},
+                                      {"fraction", Decimal, Float64},
+                                      {"timestamp", Timestamp, TimestampTz}};
 
 bool holds(TypeKind kind, std::string_view digits, bool negative) {
-  const std::optional<std::uint64_t> value = magnitude(digits);
+  const std::optional<std::uint64_t> value = parse_integer<std::uint64_t>(digits);
   if (!is_integer(kind) || !value || (negative && is_unsigned(kind) && *value != 0)) return false;
   const int bits = integer_bits(kind) - (is_unsigned(kind) ? 0 : 1);
   return bits >= 64 || *value < (std::uint64_t{1} << bits) + (negative ? 1 : 0);
@@ -96,6 +98,11 @@ std::size_t count_parts(const DataType& type) {
 
 }  // namespace
 
+const KindClass* kind_class(std::string_view name) {
+  const KindClass* found = std::ranges::find(kind_classes, name, &KindClass::name);
+  return found != std::end(kind_classes) ? found : nullptr;
+}
+
 bool is_storable(const DataType& type) {
   if (!is_nested(type.kind)) return type.kind > TypeKind::Null;
   return std::ranges::all_of(type.fields, [](const TypedColumn& field) { return is_storable(field.type); });
@@ -121,9 +128,7 @@ bool TypeRules::is_in_class(std::string_view name, Arguments arguments, std::siz
     return value.constant == Constant::String && std::ranges::none_of(banned, is_in_text);
   }
   if (to_lower(name.front()) != name.front()) return equal_ignoring_case(name, value.type->name);
-  for (const KindClass& kinds : kind_classes) {
-    if (kinds.name == name) return value.type->kind >= kinds.first && value.type->kind <= kinds.last;
-  }
+  if (const KindClass* kinds = kind_class(name)) return kinds->has(value.type->kind);
   if (name == "str") return value.constant == Constant::String;
   if (name == "lit") return value.constant == Constant::Integer;
   if (name != "fits" || value.constant != Constant::Integer || arguments.size() != 2) return false;
@@ -287,7 +292,7 @@ std::optional<std::int64_t> TypeRules::measure(char letter, const Value& value) 
   const bool literal = value.constant == Constant::Integer;
   if (letter == 'w') return count_digits(value.text);
   if (letter == 'v') {
-    const std::optional<std::uint64_t> amount = literal ? magnitude(value.text) : std::nullopt;
+    const std::optional<std::uint64_t> amount = literal ? parse_integer<std::uint64_t>(value.text) : std::nullopt;
     if (!amount || *amount > UINT32_MAX) return std::nullopt;
     return static_cast<std::int64_t>(*amount) * (value.negative ? -1 : 1);
   }
@@ -350,9 +355,7 @@ Value TypeRules::literal(const Literal& literal, bool negative) {
     case LiteralKind::String:
       written.kind = TypeKind::Text;
       // Engines differ on whether a length counts bytes or characters, so beyond ASCII it is left out.
-      if (std::ranges::all_of(literal.text, [](char c) { return (c & 0x80) == 0; })) {
-        written.size = static_cast<std::int64_t>(literal.text.size());
-      }
+      if (is_ascii(literal.text)) written.size = std::ssize(literal.text);
       return {call("<literal>", {Value{&written}}).type, Constant::String, literal.text};
     default: return {};
   }

@@ -36,6 +36,17 @@ bool is_storable(const DataType& type);
 /// The type on `to`, if that engine has one that holds the same values; else Unknown. With no `from` it is as it is.
 DataType in_dialect(const DataType& type, const Dialect* from, const Dialect& to);
 
+/// A class of a Signature that is a run of kinds.
+struct KindClass {
+  std::string_view name;
+  TypeKind first;
+  TypeKind last = first;
+
+  bool has(TypeKind kind) const { return kind >= first && kind <= last; }
+};
+/// Null for any other word.
+const KindClass* kind_class(std::string_view name);
+
 class TypeRules {
  public:
   explicit TypeRules(const Dialect& dialect) : dialect_(dialect), typing_(dialect.typing()) {}

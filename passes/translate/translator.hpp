@@ -1,7 +1,7 @@
 // `translate` for many statements in a row.
 #pragma once
 
-#include "translate/patterns.hpp"
+#include "translate/functions/patterns.hpp"
 
 namespace sqlrewrite::detail::translation {
 

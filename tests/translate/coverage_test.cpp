@@ -7,8 +7,8 @@
 #include <set>
 
 #include "translate/cases.hpp"
+#include "translate/functions/neutral.hpp"
 #include "translate/harness.hpp"
-#include "translate/mapper.hpp"
 #include "translate/translator.hpp"
 
 namespace sqlrewrite::test {

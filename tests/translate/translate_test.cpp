@@ -6,8 +6,8 @@
 
 #include "support/cli.hpp"
 #include "support/golden.hpp"
+#include "translate/functions/neutral.hpp"
 #include "translate/harness.hpp"
-#include "translate/mapper.hpp"
 
 namespace sqlrewrite::test {
 namespace {

@@ -1,0 +1,68 @@
+// Casts and types: rounding, cutting, the types that a target lacks, and TRY_CAST where it has none.
+
+#include <sqlrewrite/failure.hpp>
+#include "translate/functions/neutral.hpp"
+
+namespace sqlrewrite::detail::translation {
+namespace {
+
+bool is_whole_already(Ref node) {
+  return is_listed(meaning_of(node), "floor ceil round truncate round_even") && as<Call>(node)->arguments.size() == 1;
+}
+
+}  // namespace
+
+DataType NeutralTree::target_type(const DataType& type, const Dialect& dialect, Ref origin) {
+  Result<DataType> converted = convert_type(type, dialect, context.to);
+  if (!converted) fail(place_of(origin), converted.diagnostics.back().message, converted.diagnostics.back().hint);
+  if (&dialect == &context.from && is<Type, Cast, ColumnDef>(origin)) {
+    for (Diagnostic& warning : converted.diagnostics) context.warn(origin, std::move(warning.message), warning.hint);
+  }
+  return *converted;
+}
+
+Ref neutral_cast(NeutralTree& tree, Ref node, Ref operand, const DataType& wanted, bool safe) {
+  const Context& context = tree.context;
+  const TypeKind given = tree.kind_of(operand);
+  const bool from_path = meaning_of(operand) == "json_get" && context.from.syntax().has(Feature::ColonPaths);
+  if (from_path && coarse(wanted.kind) <= TypeKind::Interval) {
+    // The cast of a variant takes a string out of its quotes.
+    operand = tree.meaning("json_text", to_vector(as<Call>(operand)->arguments), node);
+  }
+  const bool may_have_fraction = has_fraction(given) || (given == TypeKind::Unknown && !is<Literal>(operand));
+  const bool is_emulated = safe && context.lacks(Ability::SafeCast);
+  if (is_integer(wanted.kind) && may_have_fraction && !is_whole_already(without_parens(operand)) && !is_emulated &&
+      context.source.casts_round != context.target.casts_round) {
+    if (safe && given == TypeKind::Unknown)
+      operand = tree.neutral(node, "TRY_CAST(@x AS DECIMAL(38, 18))", {{"x", operand}});
+    operand = tree.meaning(context.source.casts_round ? "whole_rounded" : "whole_truncated", {operand}, node);
+  }
+  if (is_text(wanted.kind) && wanted.size && context.source.casts_cut_text && !context.target.casts_cut_text) {
+    operand = tree.neutral(node, "first_chars(CAST(@x AS VARCHAR), @n)",
+                           {{"x", operand}, {"n", context.sql.number(*wanted.size)}});
+  }
+  return tree.cast(operand, wanted, context.from, safe, node);
+}
+
+Ref NeutralTree::cast(Ref operand, const DataType& type, const Dialect& dialect, bool safe, Ref origin) {
+  const DataType converted = &dialect == &context.to ? type : target_type(type, dialect, origin);
+  const Ref written = cast_type_node(context.arena, converted, context.to);
+  if (written == nullptr) context.refuse(origin, fmt::format("a cast to {}", type.name));
+  cast_types[written] = type;
+  Cast result{operand, written, safe};
+  if (is_any(origin, &Cast::form, CastForm::Prefix) && type.kind == TypeKind::Date && string_value(operand) &&
+      context.to.syntax().literal_types.contains(as<Type>(written)->name)) {
+    result.form = CastForm::Prefix;
+  }
+  const Ref node = context.make(result, origin->span);
+  const auto parent = provenance.find(origin);
+  provenance[node] = parent == provenance.end() ? Provenance{origin} : parent->second;
+  if (coarse(type.kind) == TypeKind::Timestamp && kind_of(operand) == TypeKind::Date) as_date_[node] = operand;
+  return node;
+}
+
+Ref NeutralTree::cast(Ref operand, TypeKind kind, Ref origin) {
+  return cast(operand, make_type(kind, neutral_dialect()), neutral_dialect(), false, origin);
+}
+
+}  // namespace sqlrewrite::detail::translation

@@ -1,0 +1,130 @@
+// The conversions that the source makes unasked and the target does not: text to date, number to condition and back.
+
+#include "translate/functions/neutral.hpp"
+#include "translate/notations/notations.hpp"
+
+namespace sqlrewrite::detail::translation {
+
+Ref NeutralTree::as_condition(Ref node) {
+  if (!is_number(kind_of(node))) return node;
+  return context.sql.binary(node, BinaryOp::NotEqual, context.sql.number(0));
+}
+
+Ref NeutralTree::as_number(Ref node) {
+  // SQLite's STRFTIME('%s', a) - STRFTIME('%s', b) is a difference of numbers.
+  if (is<Cast>(node) && kind_of(node) == TypeKind::Text && is_number(kind_of(as<Cast>(node)->operand)))
+    return as<Cast>(node)->operand;
+  if (context.target.booleans_are_numbers || kind_of(node) != TypeKind::Boolean) return node;
+  return cast(node, TypeKind::Int32, node);
+}
+
+Ref NeutralTree::as_temporal(Ref node) {
+  if (kind_of(node) != TypeKind::Text) return node;
+  const std::string_view text = string_value(node).value_or("");
+  return cast(node, text.size() <= 10 && iso_time(text, false) ? TypeKind::Date : TypeKind::Timestamp, node);
+}
+
+/// Makes values that are compared with each other comparable on the target.
+void NeutralTree::align(std::vector<Ref>& operands, Ref origin) {
+  const Translation& target = context.target;
+  const auto any_of_kind = [&](const auto& test) {
+    return std::ranges::any_of(operands, [&](Ref operand) { return test(kind_of(operand)); });
+  };
+  const auto has = [&](TypeKind wanted) { return any_of_kind([&](TypeKind found) { return found == wanted; }); };
+  if (!has(TypeKind::Text)) {
+    for (Ref& operand : operands) {
+      if (const auto date = as_date_.find(without_parens(operand)); date != as_date_.end()) operand = date->second;
+    }
+  }
+  const auto may_be_time = [&](Ref operand) {
+    const std::string_view text = string_value(operand).value_or("");
+    return (is<Column>(operand) && kind_of(operand) == TypeKind::Unknown) ||
+           (text.size() >= 10 && iso_time(text, true));
+  };
+  if (has(TypeKind::Text) && has(TypeKind::Unknown) && std::ranges::all_of(operands, may_be_time) &&
+      !target.functions().writes("as_time").empty()) {
+    for (Ref& operand : operands) operand = meaning("as_time", {operand}, origin);
+  } else if (any_of_kind(is_temporal) && target.strict_comparisons) {
+    const TypeKind kind = has(TypeKind::TimestampTz) ? TypeKind::TimestampTz
+                          : has(TypeKind::Timestamp) ? TypeKind::Timestamp
+                                                     : TypeKind::Date;
+    for (Ref& operand : operands) {
+      if (kind_of(operand) == TypeKind::Text) operand = cast(operand, kind, origin);
+    }
+    // As texts, a date is less than its own midnight.
+    const bool is_mixed = any_of_kind([&](TypeKind found) { return found != kind_of(operands[0]); });
+    if (context.times_become_text() && is_mixed && std::ranges::none_of(operands, is<Quantified>)) {
+      for (Ref& operand : operands) operand = meaning("comparable_time", {operand}, origin);
+    }
+  } else if (has(TypeKind::Boolean) && any_of_kind(is_number)) {
+    for (Ref& operand : operands) operand = as_number(operand);
+  } else if (has(TypeKind::Text) && any_of_kind(is_number) && target.strict_comparisons) {
+    for (Ref& operand : operands) {
+      if (kind_of(operand) != TypeKind::Text) continue;
+      const std::string_view text = string_value(operand).value_or("");
+      operand =
+          is_digits(text) ? context.make(Literal{LiteralKind::Number, text}) : cast(operand, TypeKind::Float64, origin);
+    }
+  }
+}
+
+Ref NeutralTree::coerce(Ref node) {
+  if (const auto* binary = as<Binary>(node)) {
+    if (const auto* each = as<Quantified>(binary->right); each != nullptr && !is<Subquery>(each->operand)) {
+      const std::vector<Ref> list = to_vector(member_of(each->operand, &Tuple::items));
+      if (!as_membership(node) || list.size() != 1 || kind_of(list[0]) == TypeKind::Text)
+        context.refuse(binary->right, "this ANY or ALL of an array");
+      return coerce(context.make(In{binary->left, each->all, meaning("unnest", list, node)}, node->span));
+    }
+    std::vector<Ref> sides{binary->left, binary->right};
+    if (is_comparison(binary->op)) {
+      align(sides, node);
+    } else {
+      sides = {as_condition(sides[0]), as_condition(sides[1])};
+    }
+    if (binary->op == BinaryOp::Xor) return neutral(node, "(@a) <> (@b)", {{"a", sides[0]}, {"b", sides[1]}});
+    return context.make(Binary{sides[0], binary->op, sides[1]}, node->span);
+  }
+  if (const auto* between = as<Between>(node)) {
+    std::vector<Ref> parts{between->operand, between->low, between->high};
+    align(parts, node);
+    const Ref rising = context.make(Between{parts[0], between->negated, parts[1], parts[2]}, node->span);
+    if (!between->symmetric) return rising;
+    const Ref falling = context.make(Between{parts[0], between->negated, parts[2], parts[1]});
+    return context.sql.binary(rising, between->negated ? BinaryOp::And : BinaryOp::Or, falling);
+  }
+  if (const auto* in = as<In>(node)) {
+    if (is<Subquery, Macro>(in->set)) return node;
+    const bool is_array = meaning_of(in->set) == "unnest" || kind_of(in->set) == TypeKind::Array;
+    const Ref set = meaning_of(in->set) == "unnest" ? as<Call>(in->set)->arguments[0] : in->set;
+    // Unlike a list, an array may hold a NULL that does not count.
+    const bool is_list = meaning_of(set) == "array_of" &&
+                         (context.source.unnest == UnnestForm::ValueAlias || meaning_of(in->set) == "unnest" ||
+                          std::ranges::all_of(as<Call>(set)->arguments, is_constant));
+    if (is_array && !is_list) {
+      // `IN UNNEST` is IN a subquery of the elements, and a NULL array has none.
+      const Ref found =
+          context.source.unnest == UnnestForm::ValueAlias
+              ? neutral(node, "CASE WHEN array_length(@a) > 0 THEN array_contains_or_null(@a, @x) ELSE FALSE END",
+                        {{"a", set}, {"x", in->operand}})
+              : meaning("array_contains", {set, in->operand}, node);
+      return in->negated ? context.sql.negate(found) : found;
+    }
+    if (!is_array && !is<Tuple>(set)) context.refuse(node, "IN with no list or subquery");
+    std::vector<Ref> parts = to_vector(is_array ? as<Call>(set)->arguments : as<Tuple>(set)->items);
+    if (parts.empty()) return context.sql.boolean(in->negated);
+    parts.push_back(in->operand);
+    align(parts, node);
+    return context.make(In{parts.back(), in->negated, context.sql.tuple(Refs(parts).first(parts.size() - 1))},
+                        node->span);
+  }
+  const auto with_condition = [&]<class Kind>(Ref holder, Ref Kind::*place) {
+    return is<Kind>(holder) ? context.with(holder, place, as_condition(as<Kind>(holder)->*place)) : holder;
+  };
+  if (is<Case>(node) && as<Case>(node)->subject == nullptr)
+    return map_children(context.arena, node, [&](Ref child) { return with_condition(child, &When::condition); });
+  if (is_any(node, &Unary::op, UnaryOp::Not)) return with_condition(node, &Unary::operand);
+  return with_condition(with_condition(with_condition(node, &Join::on), &Select::where), &Select::having);
+}
+
+}  // namespace sqlrewrite::detail::translation

@@ -1,0 +1,105 @@
+// Functions, operators, casts and literals, from the source's meaning to the target's spelling.
+//
+//     DATEADD(day, 1, d)  --read-->  add_day(d, 1)  --write-->  DATE_ADD(d, INTERVAL 1 DAY)
+//
+// Between the two steps the tree is neutral: each known function is a meaning, and types are already the target's.
+#pragma once
+
+#include "translate/functions/patterns.hpp"
+
+namespace sqlrewrite::detail::translation {
+
+Ref translate_functions(Context& context, RuleCache& rules, Ref tree);
+/// `TRY_CAST` for a target without it, in a tree that is the target's already.
+Ref lower_safe_casts(Context& context, Ref tree);
+
+/// The kind that stands for all that are spelt alike: Int64 for any integer, Text for Char, Other for a struct or UUID.
+TypeKind coarse(TypeKind kind);
+constexpr bool is_temporal(TypeKind kind) { return kind == TypeKind::Date || is_timestamp(kind); }
+constexpr bool has_fraction(TypeKind kind) { return kind == TypeKind::Decimal || is_float(kind); }
+
+/// The type of each meaning, and what it is made of for a target with no spelling for it.
+const FunctionMap& definitions();
+/// The dialect whose syntax meanings are written in.
+const Dialect& neutral_dialect();
+/// The name of the meaning that a node of a neutral tree calls; else empty.
+std::string_view meaning_of(Ref node);
+
+/// Folds `+`, `-` and `*` of two decimal literals exactly; null if these are not such, or too large.
+Ref fold_arithmetic(const Builder& build, Ref left, BinaryOp op, Ref right);
+
+enum class Side : std::uint8_t { Reading, Defining, Writing };
+
+/// The call that a template stands for: its place, and its DISTINCT, ORDER BY, FILTER and OVER.
+struct CallSite {
+  Ref node{};
+  Call modifiers;
+  Side side = Side::Reading;
+};
+
+/// Why the nearest rule did not apply.
+struct Miss {
+  std::string reason;
+  bool needs_type = false;
+};
+
+/// Makes the nodes of a neutral tree, and knows the type of each and where it came from.
+class NeutralTree {
+ public:
+  NeutralTree(Context& translation, RuleCache& cache) : context(translation), rules(cache) {}
+
+  Context& context;
+  RuleCache& rules;
+  /// Coarse. The Reader puts in what inference knows of the source, and `kind_of` adds what follows from a node's form.
+  std::unordered_map<Ref, TypeKind> kinds;
+  /// What the Type node of a neutral Cast meant in its source.
+  std::unordered_map<Ref, DataType> cast_types;
+  /// The node of the source that a meaning came from, and through how many definitions.
+  struct Provenance {
+    Ref source{};
+    int definitions = 0;
+  };
+  std::unordered_map<Ref, Provenance> provenance;
+
+  TypeKind kind_of(Ref node);
+  Ref meaning(std::string_view name, std::vector<Ref> arguments, Ref origin);
+  Ref neutral(Ref origin, std::string_view text, std::initializer_list<Hole> holes);
+  Ref instantiate(std::string_view text, std::span<const Hole> holes, const CallSite& origin);
+  bool apply_guards(const HoleName& hole, std::vector<Ref>& nodes, Side side, Miss& miss);
+  Ref cast(Ref operand, const DataType& type, const Dialect& dialect, bool safe, Ref origin);
+  Ref cast(Ref operand, TypeKind kind, Ref origin);
+  DataType target_type(const DataType& type, const Dialect& dialect, Ref origin);
+  Ref coerce(Ref node);
+  Ref as_condition(Ref node);
+  Ref as_number(Ref node);
+  /// A time plus or minus an interval whose units are known; null for any other arithmetic.
+  Ref arithmetic(Ref left, BinaryOp op, Ref right, Ref origin);
+  [[noreturn]] void refuse(Ref node, const Miss& miss) const;
+  /// What the source called the thing that `node` comes from.
+  std::string construct_name(Ref node) const;
+
+ private:
+  Ref finish(Ref node, const std::unordered_set<Ref>& given, const CallSite& origin);
+  Ref finish_call(Ref node, const CallSite& origin);
+  Ref with_modifiers(Ref node, const CallSite& origin, bool all);
+  Ref computed(std::string_view name, std::vector<Ref>& arguments, Ref origin);
+  void align(std::vector<Ref>& operands, Ref origin);
+  Ref as_temporal(Ref node);
+  Ref modified_time(Refs arguments, Ref origin);
+
+  /// For a timestamp that is known to be a midnight: the same as a date.
+  std::unordered_map<Ref, Ref> as_date_;
+};
+
+/// The parts of reading that have files of their own. Each gets its operands as neutral nodes.
+Ref neutral_like(NeutralTree& tree, Ref node, Ref operand, Ref pattern);
+Ref neutral_cast(NeutralTree& tree, Ref node, Ref operand, const DataType& wanted, bool safe);
+/// `value` is the source's, and `read` makes a part of it neutral.
+Ref neutral_interval(NeutralTree& tree, Ref node, Ref value, std::string_view unit,
+                     const std::function<Ref(Ref)>& read);
+/// Puts the UNNESTs of a Select where the target wants them.
+Ref place_generators(NeutralTree& tree, const Annotations& source_types, Ref node, const Select& original);
+
+Ref write_neutral(NeutralTree& tree, Ref node);
+
+}  // namespace sqlrewrite::detail::translation

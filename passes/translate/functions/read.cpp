@@ -1,0 +1,399 @@
+// From the source's functions, operators and literals to a neutral tree.
+#include <sqlrewrite/model.hpp>
+
+#include "translate/functions/neutral.hpp"
+#include "translate/notations/notations.hpp"
+
+namespace sqlrewrite::detail::translation {
+namespace {
+
+bool is_concatenation(Ref node) { return is_any(node, &Binary::op, BinaryOp::Concat); }
+
+/// The number with no separators, base or suffix; none if its value does not fit in 64 bits.
+Text plain_number(std::string_view written) {
+  std::string text = detail::lower(written);
+  std::erase(text, '_');
+  const int base = text.starts_with("0x")                    ? 16
+                   : text.starts_with("0b") && text != "0bd" ? 2
+                   : text.starts_with("0o")                  ? 8
+                                                             : 10;
+  if (base != 10) {
+    const std::optional<std::uint64_t> value = parse_integer<std::uint64_t>(text.substr(2), base);
+    return value ? Text(std::to_string(*value)) : std::nullopt;
+  }
+  const std::size_t end = text.find_last_of("0123456789.") + 1;
+  const std::string suffix = text.substr(end);
+  text.resize(end);
+  if ((suffix == "d" || suffix == "f") && text.find('e') == std::string::npos) text += "e0";
+  if (suffix == "bd" && text.find_first_of(".e") == std::string::npos) text += ".0";
+  return text;
+}
+
+class Reader {
+ public:
+  Reader(NeutralTree& tree, Annotations types) : tree_(tree), context_(tree.context), annotations_(std::move(types)) {}
+
+  Ref read(Ref node) {
+    if (node == nullptr) return nullptr;
+    if (const auto done = read_.find(node); done != read_.end()) return done->second;
+    if (is<Binary, SetOperation>(node)) read_spine(node);
+    return remember(node, read_node(node));
+  }
+
+  Ref read_type(Ref node) {
+    const auto* column = as<ColumnDef>(node);
+    const Ref written = column != nullptr ? column->type : node;
+    if (!is<Type>(written)) return read_children(node);
+    const DataType type = tree_.target_type(resolve_type(node, context_.from), context_.from, written);
+    read_[written] = type_node(context_.arena, type, context_.to);
+    if (read_[written] == nullptr) context_.refuse(written, fmt::format("the type {}", print(written, context_.from)));
+    if (column != nullptr && column->collation != nullptr) context_.refuse(column->collation, "COLLATE");
+    if (column == nullptr) return read_[written];
+    return map_children(context_.arena, node,
+                        [&](Ref part) { return part == written || !context_.between_relatives() ? read(part) : part; });
+  }
+
+ private:
+  /// Notes what the node became, with the type that inference gave it.
+  Ref remember(Ref original, Ref result) {
+    const TypeKind by_form = tree_.kind_of(result);
+    const DataType& type = annotations_.type_of(original);
+    const bool is_whole = type.kind == TypeKind::Decimal && type.scale == 0 && !context_.source.divides_integers;
+    // An engine that has no dates or booleans calls them texts and numbers.
+    if (type.kind > TypeKind::Null && !is_temporal(by_form) && by_form != TypeKind::Boolean && !is<Literal>(result))
+      tree_.kinds[result] = is_whole ? TypeKind::Int64 : coarse(type.kind);
+    return read_[original] = result;
+  }
+
+  /// Reads a chain from its innermost link, so that no link has to recurse. A run of `||` is read as a whole.
+  void read_spine(Ref node) {
+    const Ref left = is<Binary>(node) ? as<Binary>(node)->left : as<SetOperation>(node)->left;
+    if (read_.contains(left) || (is_concatenation(node) && is_concatenation(left))) return;
+    const std::vector<Ref> spine = left_spine(node);
+    for (std::size_t i = 0; i + 1 < spine.size(); ++i) {
+      if (read_.contains(spine[i]) || (is_concatenation(spine[i]) && is_concatenation(spine[i + 1]))) continue;
+      remember(spine[i], read_node(spine[i]));
+    }
+  }
+
+  Ref read_children(Ref node) {
+    return map_children(context_.arena, node, [&](Ref child) { return read(child); });
+  }
+
+  Ref read_node(Ref node) {
+    if (is<Literal, Parameter>(node)) return read_literal(node);
+    if (is<Call, Extract, Trim>(node)) return read_call(node);
+    if (is<Binary>(node)) return read_binary(node);
+    if (is<Like>(node)) return read_like(node);
+    if (const auto* conversion = as<Cast>(node)) {
+      if (!conversion->clauses.empty()) context_.refuse(conversion->clauses[0], "this form of CAST");
+      return read_cast(node, conversion->operand, conversion->type, conversion->safe);
+    }
+    if (is<Type, ColumnDef>(node)) return read_type(node);
+    if (const auto* interval = as<Interval>(node)) {
+      if (!interval->rest.empty())
+        context_.refuse(node, "an interval of several fields", {}, "add one interval for each field");
+      return neutral_interval(tree_, node, interval->value, interval->unit, [&](Ref part) { return read(part); });
+    }
+    if (is<Field, Subscript>(node)) {
+      if (const Ref path = read_path(node)) return path;
+    }
+    if (is<Array, Subscript>(node) || is_any(node, &Unary::op, UnaryOp::BitNot, UnaryOp::Other))
+      return read_operator(node);
+    if (const auto* typed = as<Construct>(node); typed != nullptr && is<Array>(typed->values)) {
+      return read_cast(node, typed->values, typed->type, false);
+    }
+    if (const auto* braces = as<Braces>(node); braces != nullptr && !braces->map) {
+      std::vector<Ref> pairs;
+      for (const Ref field : braces->entries) {
+        if (member_of(field, &Entry::key) == nullptr || member_of(field, &Entry::value) == nullptr)
+          context_.refuse(node, "a struct with an unnamed field");
+        const Entry& entry = *as<Entry>(field);
+        pairs.insert(pairs.end(), {is<Column>(entry.key) ? context_.sql.string(item_name(entry.key).text) : entry.key,
+                                   read(entry.value)});
+      }
+      return tree_.meaning("struct_of", pairs, node);
+    }
+    if (is<Braces, Construct, Comprehension, Collate>(node)) {
+      context_.refuse(node, is<Collate>(node)         ? "COLLATE"
+                            : is<Comprehension>(node) ? "a list comprehension"
+                                                      : "a map or typed struct literal");
+    }
+    if (const auto* lambda = as<Lambda>(node))
+      return context_.make(Lambda{lambda->parameters, read(lambda->body)}, node->span);
+    const Ref result = tree_.coerce(read_children(node));
+    return is<Select>(node) ? place_generators(tree_, annotations_, result, *as<Select>(node)) : result;
+  }
+
+  Ref read_by_rule(Ref node, Miss& miss) {
+    const std::optional<std::string> head = rule_head(node);
+    if (!head) return nullptr;
+    Bindings bindings;
+    for (const FunctionRule& rule : context_.source.functions().reads(*head)) {
+      const RuleText& pattern = tree_.rules.pattern(rule.pattern, context_.from);
+      if (!match(pattern.tree, node, context_.source.part_names, bindings)) continue;
+      const auto holds = [&](const HoleName& hole) {
+        Binding& binding = *std::ranges::find_if(bindings, [&](const Binding& b) { return b.name == hole.name; });
+        // A lambda's second parameter is a position, which engines count from 0 or from 1.
+        const auto counts = [](Ref operand) { return member_of(operand, &Lambda::parameters).size() > 1; };
+        if (std::ranges::any_of(binding.nodes, counts)) return false;
+        for (Ref& operand : binding.nodes) operand = read(operand);
+        return tree_.apply_guards(hole, binding.nodes, Side::Reading, miss);
+      };
+      if (!std::ranges::all_of(pattern.holes, holds)) continue;
+      if (rule.result.starts_with('!'))
+        tree_.refuse(node, rule.result == "!type" ? Miss{{}, true} : Miss{std::string(rule.result.substr(1))});
+      if (tree_.rules.on_use) tree_.rules.on_use(rule);
+      std::vector<Hole> holes;
+      for (const Binding& binding : bindings) {
+        holes.push_back(binding.name == "rest" ? Hole(binding.name, Refs(binding.nodes))
+                                               : Hole(binding.name, binding.nodes[0]));
+      }
+      const bool order_is_operand = !member_of(pattern.tree, &Call::within_group).empty();
+      return tree_.instantiate(rule.result, holes, {node, read_modifiers(node, !order_is_operand), Side::Reading});
+    }
+    return nullptr;
+  }
+
+  Call read_modifiers(Ref node, bool keep_order) {
+    const auto* call = as<Call>(node);
+    if (call == nullptr) return {};
+    Call modifiers{
+        .distinct = call->distinct, .filter = tree_.as_condition(read(call->filter)), .over = read(call->over)};
+    if (call->nulls == NullTreatment::Ignore) modifiers.nulls = call->nulls;
+    const Refs order = map_list(context_, call->order_by.empty() ? call->within_group : call->order_by,
+                                [&](Ref key) { return read(key); });
+    if (keep_order) modifiers.order_by = order;
+    const auto* window = as<Window>(modifiers.over);
+    const bool whole = context_.source.default_frame == DefaultFrame::RangeOrWholeForValues;
+    if (window != nullptr && calls_any(node, "first_value last_value nth_value") && window->frame == nullptr &&
+        !window->order_by.empty() && whole != (context_.target.default_frame == DefaultFrame::RangeOrWholeForValues)) {
+      modifiers.over =
+          context_.with(modifiers.over, &Window::frame,
+                        context_.make(Frame{
+                            whole ? FrameUnit::Rows : FrameUnit::Range, context_.make(FrameBound{BoundKind::Preceding}),
+                            context_.make(FrameBound{whole ? BoundKind::Following : BoundKind::CurrentRow})}));
+    }
+    return modifiers;
+  }
+
+  Ref read_call(Ref node) {
+    const auto* call = as<Call>(node);
+    if (call != nullptr && std::ranges::any_of(call->arguments, is<Type>)) {
+      if (is_call(node, "convert") && call->arguments.size() == 3 && is<Type>(call->arguments[0]))
+        return read_styled_cast(node);
+      // CONVERT(type, x) and CONVERT(x, type).
+      if (call->arguments.size() != 2 || !calls_any(node, "convert try_convert")) tree_.refuse(node, {});
+      const std::size_t type = is<Type>(call->arguments[0]) ? 0 : 1;
+      return read_cast(node, call->arguments[1 - type], call->arguments[type], is_call(node, "try_convert"));
+    }
+    if (const auto* tried =
+            is_call(node, "try") && call->arguments.size() == 1 ? as<Cast>(call->arguments[0]) : nullptr;
+        tried != nullptr && is<Column, Literal>(tried->operand) && !context_.source.functions().reads("try").empty()) {
+      return read_cast(node, tried->operand, tried->type, true);
+    }
+    if (call != nullptr && is_call(node, "count") && call->arguments.empty()) {
+      return read_call(context_.with(node, &Call::arguments, context_.list({context_.make(Star{})})));
+    }
+    Miss miss;
+    if (const Ref result = read_by_rule(node, miss)) return result;
+    const std::optional<std::string> head = rule_head(node);
+    if (call == nullptr || (head && !context_.source.functions().reads(*head).empty())) {
+      if (miss.reason.empty() && !miss.needs_type) miss.reason = "not with these arguments";
+      tree_.refuse(node, miss);
+    }
+    if (call->form == CallForm::Bare && !context_.to.syntax().bare_functions.contains(call->name[0].text))
+      tree_.refuse(node, {});
+    // With syntax of its own among its arguments, it is no function that a user could have defined on the target.
+    const bool has_syntax = std::ranges::any_of(call->arguments, is<Alias, Keyword, Select, Query, SetOperation>);
+    const bool is_syntax = calls_any(node, "table cast") && !call->name[0].quoted;
+    if (call->parameters != nullptr || has_syntax || is_syntax || call->form == CallForm::Keywords)
+      tree_.refuse(node, {});
+    context_.warn(node,
+                  fmt::format("{} is not a function that is known in {}, so it is left as it is",
+                              tree_.construct_name(node), context_.from.name),
+                  fmt::format("check that it means the same in {}", context_.to.name));
+    return read_children(node);
+  }
+
+  Ref read_operator(Ref node) {
+    Miss miss;
+    if (const Ref result = read_by_rule(node, miss)) return result;
+    tree_.refuse(node, miss);
+  }
+
+  Ref read_binary(Ref node) {
+    const Binary& binary = *as<Binary>(node);
+    if (binary.op == BinaryOp::Concat) return read_concatenation(node);
+    if (binary.op <= BinaryOp::NotDistinct) return tree_.coerce(read_children(node));
+    if (binary.op > BinaryOp::Multiply) return read_operator(node);
+    const Ref left = read(binary.left);
+    const Ref right = read(binary.right);
+    if (const Ref shifted = tree_.arithmetic(left, binary.op, right, node)) return shifted;
+    if (binary.op != BinaryOp::Multiply &&
+        (tree_.kind_of(left) != TypeKind::Unknown || tree_.kind_of(right) != TypeKind::Unknown)) {
+      Miss miss;
+      if (const Ref result = read_by_rule(node, miss)) return result;
+    }
+    if (is_temporal(tree_.kind_of(left)) || is_temporal(tree_.kind_of(right))) {
+      const bool with_interval =
+          tree_.kind_of(left) == TypeKind::Interval || tree_.kind_of(right) == TypeKind::Interval;
+      const bool alike = context_.source.date_arithmetic_widens && context_.target.date_arithmetic_widens;
+      if (!alike && (!with_interval || context_.times_become_text())) {
+        tree_.refuse(node, {"arithmetic on dates and times differs between the engines",
+                            tree_.kind_of(left) == TypeKind::Unknown || tree_.kind_of(right) == TypeKind::Unknown});
+      }
+    }
+    // As floats, 0.06 + 0.01 is less than 0.07.
+    if (context_.target.float_literals && !context_.source.float_literals &&
+        (!integer_value(left) || !integer_value(right))) {
+      if (const Ref folded = fold_arithmetic(context_.sql, left, binary.op, right)) return folded;
+    }
+    return context_.make(Binary{tree_.as_number(left), binary.op, tree_.as_number(right)}, node->span);
+  }
+
+  Ref read_concatenation(Ref node) {
+    std::vector<Ref> operands;
+    for (Ref link = node; link != nullptr; link = is_concatenation(link) ? as<Binary>(link)->left : nullptr)
+      operands.push_back(is_concatenation(link) ? as<Binary>(link)->right : link);
+    std::ranges::reverse(operands);
+    for (Ref& operand : operands) operand = read(operand);
+    const auto has_kind = [&](TypeKind wanted) {
+      return [this, wanted](Ref part) { return tree_.kind_of(part) == wanted; };
+    };
+    if (std::ranges::any_of(operands, has_kind(TypeKind::Json))) tree_.refuse(node, {"it merges JSON values"});
+    if (std::ranges::none_of(operands, has_kind(TypeKind::Array)))
+      return tree_.meaning("concat_or_null", operands, node);
+    Ref result = operands[0];
+    for (const Ref operand : Refs(operands).subspan(1)) {
+      const bool is_element = tree_.kind_of(operand) != TypeKind::Array && tree_.kind_of(operand) != TypeKind::Unknown;
+      result = tree_.meaning(is_element ? "array_append" : "array_concat", {result, operand}, node);
+    }
+    return result;
+  }
+
+  Ref read_literal(Ref node) {
+    const Syntax& syntax = context_.to.syntax();
+    if (const auto* parameter = as<Parameter>(node)) {
+      if (is_execution_clock(node)) return node;
+      const Result<Ref> there =
+          parse(Fragment::Expression, parameter->text, context_.to, context_.arena, {MacroMode::Off});
+      if (!there || !is<Parameter>(*there)) context_.refuse(node, fmt::format("the parameter {}", parameter->text));
+      return node;
+    }
+    Literal literal = *as<Literal>(node);
+    const bool is_binary = annotations_.type_of(node).kind == TypeKind::Binary;
+    if (literal.kind >= LiteralKind::Bytes || is_binary) {
+      if (!is_binary || annotate(node, context_.to).type_of(node).kind != TypeKind::Binary ||
+          (literal.kind == LiteralKind::Bytes && !syntax.has(Feature::ByteStrings))) {
+        context_.refuse(node, "a literal of bits or bytes");
+      }
+      return node;
+    }
+    if (literal.kind == LiteralKind::Number) {
+      // After a word, ClickHouse reads `.5` as a field.
+      if (literal.text.starts_with('.')) literal.text = context_.arena.text("0" + std::string(literal.text));
+      if (literal.text.find_first_not_of("0123456789.eE+-") == std::string_view::npos)
+        return context_.updated(node, literal);
+      const Text number = plain_number(literal.text);
+      if (!number) context_.refuse(node, "this number");
+      literal.text = context_.arena.text(*number);
+    } else if (string_value(node)) {
+      literal.kind = context_.target.texts_need_national_mark && !is_ascii(literal.text) ? LiteralKind::NationalString
+                                                                                         : LiteralKind::String;
+    }
+    return context_.updated(node, literal);
+  }
+
+  /// `doc:a.b[0]` as a step into JSON; null for a field or a subscript of anything else.
+  Ref read_path(Ref node) {
+    std::vector<JsonStep> steps;
+    for (Ref step = node;;) {
+      if (const auto* field = as<Field>(step)) {
+        steps.insert(steps.begin(), {std::string(field->name.text)});
+        step = field->operand;
+        if (!field->colon) continue;
+        const Text path = write_json_path(steps);
+        if (!path) context_.refuse(node, "this path");
+        return tree_.meaning(context_.source.paths_give_text ? "json_text" : "json_get",
+                             {read(step), context_.sql.string(*path)}, node);
+      }
+      const auto* subscript = as<Subscript>(step);
+      if (subscript == nullptr) break;
+      const std::optional<std::string_view> key = string_value(subscript->index);
+      if (!key && integer_value(subscript->index).value_or(-1) < 0) break;
+      steps.insert(steps.begin(),
+                   {key ? std::string(*key) : std::to_string(integer_value(subscript->index).value_or(0)), !key});
+      step = subscript->operand;
+    }
+    if (is<Field>(node) && context_.lacks(Ability::Structs) && context_.lacks(Ability::WholeRows))
+      context_.refuse(node, "a field of a struct");
+    return nullptr;
+  }
+
+  Ref read_like(Ref node) {
+    const Like& original = *as<Like>(node);
+    if (original.op != LikeOp::Like && original.op != LikeOp::ILike) {
+      const Ref matches = read_operator(node);
+      return original.negated ? context_.sql.negate(matches) : matches;
+    }
+    const Ref operand = read(original.operand);
+    const auto* several = as<Quantified>(original.pattern);
+    if (several == nullptr) return neutral_like(tree_, node, operand, read(original.pattern));
+    Ref list = without_parens(several->operand);
+    if (const auto* tuple = as<Tuple>(list); tuple != nullptr && tuple->items.size() == 1 && is<Array>(tuple->items[0]))
+      list = tuple->items[0];
+    if (!is<Tuple, Array>(list)) tree_.refuse(node, {"its patterns are not a list"});
+    std::vector<Ref> tests;
+    for (const Ref pattern : is<Tuple>(list) ? as<Tuple>(list)->items : as<Array>(list)->items) {
+      if (tree_.kind_of(read(pattern)) != TypeKind::Text) tree_.refuse(node, {{}, true});
+      tests.push_back(neutral_like(tree_, node, operand, read(pattern)));
+    }
+    return tests.empty() ? context_.sql.boolean(several->all)
+                         : context_.sql.chain(several->all ? BinaryOp::And : BinaryOp::Or, tests);
+  }
+
+  Ref read_cast(Ref node, Ref operand, Ref type, bool safe) {
+    if (!is<Type>(type)) return read_children(node);
+    const DataType wanted = resolve_cast_type(type, context_.from);
+    if (wanted.kind == TypeKind::Interval && (string_value(operand) || is<Binary>(without_parens(operand))))
+      return neutral_interval(tree_, node, operand, {}, [&](Ref part) { return read(part); });
+    return neutral_cast(tree_, node, read(operand), wanted, safe);
+  }
+
+  /// `CONVERT(type, x, style)`: the rule for the style, and then a plain cast.
+  Ref read_styled_cast(Ref node) {
+    Call styled = *as<Call>(node);
+    const Ref type = styled.arguments[0];
+    const TypeKind wanted = coarse(resolve_cast_type(type, context_.from).kind);
+    if (wanted != TypeKind::Text && !is_temporal(wanted)) tree_.refuse(node, {"not with a style"});
+    styled.arguments = context_.list(
+        {context_.sql.type(wanted == TypeKind::Text ? "VARCHAR" : "DATE"), styled.arguments[1], styled.arguments[2]});
+    const Ref operand = context_.make(styled, node->span);
+    Miss miss;
+    const Ref result = read_by_rule(operand, miss);
+    if (result == nullptr) tree_.refuse(node, miss.needs_type ? miss : Miss{"not with this style"});
+    read_[operand] = result;
+    return read_cast(node, operand, type, false);
+  }
+
+  NeutralTree& tree_;
+  Context& context_;
+  const Annotations annotations_;
+  std::unordered_map<Ref, Ref> read_;
+};
+
+}  // namespace
+
+Ref translate_functions(Context& context, RuleCache& rules, Ref tree) {
+  NeutralTree neutral(context, rules);
+  if (!context.between_relatives())
+    return write_neutral(neutral, Reader(neutral, annotate(tree, context.from, context.catalog)).read(tree));
+  // Relatives may still differ in the types that a column can have.
+  Reader reader(neutral, {});
+  return context.rewrite(tree, [&](Ref node) {
+    return is<ColumnDef>(node) || (node == tree && is<Type>(node)) ? reader.read_type(node) : node;
+  });
+}
+
+}  // namespace sqlrewrite::detail::translation

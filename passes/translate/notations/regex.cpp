@@ -1,0 +1,137 @@
+// Regular expressions between flavours, and other patterns as regular expressions.
+#include "translate/notations/notations.hpp"
+
+namespace sqlrewrite::detail::translation {
+namespace {
+
+/// An escape, a whole class in brackets, the opening of a special group, or one character.
+std::string_view regex_token(std::string_view rest) {
+  if (rest.front() == '\\') return rest.substr(0, 2);
+  if (rest.starts_with("(?")) return rest.substr(0, 3);
+  if (rest.front() != '[') return rest.substr(0, 1);
+  std::size_t end = rest.starts_with("[^") ? 2 : 1;
+  for (bool first = true; end < rest.size() && (first || rest[end] != ']'); first = false) {
+    const std::size_t named = rest.substr(end).starts_with("[:") ? rest.find(":]", end) : std::string_view::npos;
+    end = named != std::string_view::npos ? named + 2 : end + (rest[end] == '\\' ? 2 : 1);
+  }
+  return rest.substr(0, end + 1);
+}
+
+/// Passes each token through `convert`, with the token before it.
+template <class Convert>
+Text map_regex(std::string_view pattern, const Convert& convert) {
+  std::string result;
+  for (std::string_view before; !pattern.empty(); pattern.remove_prefix(before.size())) {
+    const std::string_view token = regex_token(pattern);
+    const Text converted = convert(token, before);
+    if (!converted) return std::nullopt;
+    result += *converted;
+    before = token;
+  }
+  return result;
+}
+
+/// Java reads `[[:digit:]]` as a set of those letters.
+Text without_named_classes(std::string_view token) {
+  std::string text(token);
+  for (const std::string_view entry : split("digit=0-9 alpha=a-zA-Z alnum=a-zA-Z0-9 upper=A-Z lower=a-z space=\\s")) {
+    const std::string name = "[:" + std::string(entry.substr(0, entry.find('='))) + ":]";
+    for (std::size_t at = text.find(name, 1); at != std::string::npos; at = text.find(name, at)) {
+      text.replace(at, name.size(), entry.substr(entry.find('=') + 1));
+    }
+  }
+  return text.find("[:", 1) == std::string::npos ? Text(text) : std::nullopt;
+}
+
+void append_literally(std::string& regex, char c) {
+  if (is_one_of(c, "\\^$.|?*+()[]{}")) regex += '\\';
+  regex += c;
+}
+
+}  // namespace
+
+Text read_regex(std::string_view pattern, RegexFlavor flavor) {
+  return map_regex(pattern, [&](std::string_view token, std::string_view) -> Text {
+    if (flavor != RegexFlavor::Tcl || token.size() != 2 || token[0] != '\\') return std::string(token);
+    if (is_one_of(token[1], "bBmM")) return std::nullopt;
+    return std::string(token == "\\y" ? "\\b" : token == "\\Y" ? "\\B" : token);
+  });
+}
+
+Text write_regex(std::string_view pattern, RegexFlavor flavor) {
+  const bool backtracks = flavor == RegexFlavor::Perl || flavor == RegexFlavor::Tcl;
+  const bool captures = has_groups(pattern);
+  return map_regex(pattern, [&](std::string_view token, std::string_view before) -> Text {
+    if (token.front() == '[' && flavor == RegexFlavor::Perl) return without_named_classes(token);
+    if (token == "(?:" && flavor == RegexFlavor::Posix) return captures && before != "^" ? std::nullopt : Text("(");
+    if (token.size() == 3 && token.starts_with("(?")) {
+      if (flavor == RegexFlavor::Posix || (!backtracks && is_one_of(token[2], "=!<>"))) return std::nullopt;
+    }
+    const bool after_repeat = before.size() == 1 && is_one_of(before[0], "*+?}");
+    if (after_repeat && token == "?" && flavor == RegexFlavor::Posix) return std::nullopt;
+    if (after_repeat && token == "+" && flavor != RegexFlavor::Perl) return std::nullopt;
+    if (token.size() == 2 && token[0] == '\\') {
+      if (is_digit(token[1]) && !backtracks) return std::nullopt;
+      if (is_one_of(token[1], "pPQE") && flavor != RegexFlavor::Perl && flavor != RegexFlavor::Re2) return std::nullopt;
+      if (flavor == RegexFlavor::Tcl && is_one_of(token[1], "bB")) return token[1] == 'b' ? "\\y" : "\\Y";
+    }
+    return std::string(token);
+  });
+}
+
+bool has_groups(std::string_view pattern) {
+  return !map_regex(pattern, [](std::string_view token, std::string_view) { return token == "(" ? Text() : Text(""); });
+}
+
+Text similar_to_regex(std::string_view pattern) {
+  const Text body = map_regex(pattern, [](std::string_view token, std::string_view) -> Text {
+    if (token == "%") return ".*";
+    if (token == "_") return ".";
+    std::string text;
+    if (token.front() == '\\' && is_letter(token.back())) return std::string(token);
+    if (token.front() != '\\' && !is_one_of(token.front(), ".^$")) return std::string(token);
+    append_literally(text, token.back());
+    return text;
+  });
+  return "^(?:" + body.value_or("") + ")$";
+}
+
+Text glob_to_regex(std::string_view pattern) {
+  if (pattern.find('\\') != std::string_view::npos) return std::nullopt;
+  const Text body = map_regex(pattern, [](std::string_view token, std::string_view) -> Text {
+    if (token.front() == '[') return std::string(token);
+    std::string text;
+    for (const char c : token) {
+      if (c == '*' || c == '?') {
+        text += c == '*' ? ".*" : ".";
+      } else {
+        append_literally(text, c);
+      }
+    }
+    return text;
+  });
+  return "^" + body.value_or("") + "$";
+}
+
+Text convert_replacement(std::string_view replacement, char from_mark, char to_mark) {
+  std::string result;
+  for (std::size_t i = 0; i < replacement.size(); ++i) {
+    char c = replacement[i];
+    const char next = i + 1 < replacement.size() ? replacement[i + 1] : '\0';
+    if (c == from_mark && is_digit(next)) {
+      result.append({to_mark, replacement[++i]});
+      continue;
+    }
+    if (c == '\\') {
+      if (next != '\\' && next != from_mark) return std::nullopt;
+      c = replacement[++i];
+    } else if (c == from_mark) {
+      return std::nullopt;
+    }
+    if (c == '\\' || c == to_mark) result += '\\';
+    result += c;
+  }
+  return result;
+}
+
+}  // namespace sqlrewrite::detail::translation
