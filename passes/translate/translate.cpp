@@ -95,8 +95,8 @@ Ref translate_tree(Context& context, RuleCache& rules, Ref tree) {
                  write_out_implicit_names,  // It adds aliases, which `resolve_aliases` must see.
                  expand_stars,              // So does this; and FROM is still in the order that `*` follows.
                  write_out_from_lists,
+                 having_as_where,  // First, since WHERE sees other aliases than HAVING does.
                  resolve_aliases,
-                 having_as_where,  // Now it is known which names are columns.
                  unnest_flattens,  // The resolver knows FLATTEN's columns, but not those of this UNNEST.
                  lower_grouping,   // These two go by the source's aggregates.
                  lower_grouping_sets,

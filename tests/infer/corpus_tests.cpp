@@ -8,6 +8,7 @@
 #include "project/dbt/manifest.hpp"
 #include "support/cli.hpp"
 #include "support/files.hpp"
+#include "support/golden.hpp"
 #include "support/jsonl.hpp"
 
 namespace sqlrewrite::test {
@@ -16,70 +17,69 @@ TEST_CASE("the TPC queries' column types are DuckDB's") {
   const std::optional<std::string> corpus = shared_path("corpus");
   if (!corpus) return;
   const Dialect& duckdb = *find_dialect("duckdb");
-  int all = 0;
-  int known = 0;
+  std::vector<std::string> unknown;
   for (const std::string set : {"/tpch", "/tpcds"}) {
     const Catalog catalog = catalog_of(read_file(*corpus + set + "/schema.sql"), duckdb);
     for (const Json& query : read_jsonl(*corpus + set + ".jsonl")) {
-      const std::string id = query["id"].dump();
+      const std::string id = query["id"];
       const Inference inference(query["sql"].get<std::string>(), duckdb, catalog);
       CHECK_MESSAGE(inference.errors() == "", id);
       REQUIRE_MESSAGE(inference.result().columns.size() == query["columns"].size(), id);
-      for (std::size_t i = 0; i < query["columns"].size(); ++i, ++all) {
+      for (std::size_t i = 0; i < query["columns"].size(); ++i) {
         const DataType& type = inference.result().columns[i].type;
-        if (!type.known()) continue;
-        ++known;
+        if (!type.known()) {
+          unknown.push_back(id + " column " + std::to_string(i + 1));
+          continue;
+        }
         CHECK_MESSAGE(
             type_text(type, duckdb) == type_text(*read_type(query["columns"][i][1].get<std::string>(), duckdb), duckdb),
             id, " column ", i + 1);
       }
     }
   }
-  MESSAGE(known, " of ", all, " TPC column types are known");
-  CHECK(known * 100 >= all * 99);
+  check_known_failures("tpc_column_types", unknown);
 }
 
 TEST_CASE("no real query is called broken") {
   const std::optional<std::string> folder = shared_path("corpus/queries");
   if (!folder) return;
+  std::vector<std::string> broken;
   for (const std::string& file : list_files(*folder, ".jsonl")) {
     for (const Json& query : read_jsonl(file)) {
       const Dialect& dialect = *find_dialect(query["dialect"].get<std::string>());
       const std::string sql = query["sql"].get<std::string>();
       Arena arena;
       const Result<Ref> tree = parse(Fragment::Statement, sql, dialect, arena);
-      // This one is a fragment, with no FROM.
-      if (!tree || query["id"] == "simonw/til:sqlite/lag-window-function.md#1") continue;
-      for (const Diagnostic& error : infer_columns(*tree, dialect).errors) {
-        FAIL_CHECK(dialect.name, " ", query["id"].dump(), ": ", error.message);
-      }
+      if (!tree) continue;
+      for (const Diagnostic& error : infer_columns(*tree, dialect).errors)
+        broken.push_back(query["id"].get<std::string>() + ": " + error.message);
     }
   }
+  // The one that is listed is a fragment, with no FROM.
+  check_known_failures("called_broken", broken);
 }
 
 TEST_CASE("the real projects' models have column lists, or reasons") {
   const std::optional<std::string> folder = shared_path("corpus/projects");
   if (!folder) return;
+  std::vector<std::string> incomplete;
   for (const std::string project : {"sushi", "sushi_moderate", "cloud_demo", "dmptool", "omop_synthea", "scd2_sales"}) {
     CAPTURE(project);
     const Outcome outcome = run_cli({"columns", *folder + "/" + project, "--format", "json"});
     REQUIRE_MESSAGE(outcome.code == 0, outcome.err);
     const Json models = parse_json(outcome.out)["models"];
-    std::size_t complete = 0;
     for (const Json& model : models) {
-      complete += model["complete"].get<bool>() ? 1U : 0U;
+      if (!model["complete"].get<bool>()) incomplete.push_back(project + " " + model["name"].get<std::string>());
       CHECK(model["complete"].get<bool>() != model.contains("reason"));
     }
-    MESSAGE(project, ": ", complete, " of ", models.size(), " models have a column list");
-    CHECK(complete * 10 >= models.size() * 9);
   }
+  check_known_failures("model_columns", incomplete);
 }
 
 TEST_CASE("from a dbt project's sources alone, its models get the types in its catalog") {
   const std::optional<std::string> pairs = shared_path("dbt/pairs");
   if (!pairs) return;
-  int all = 0;
-  int same = 0;
+  std::vector<std::string> missed;
   for (const std::string side : {"/add/old", "/add/new", "/drop/old", "/drop/new", "/retype/old", "/retype/new"}) {
     const Result<project::DbtProject> project =
         project::read_dbt_manifest(project::DiskFiles(), *pairs + side + "/manifest.json");
@@ -94,18 +94,18 @@ TEST_CASE("from a dbt project's sources alone, its models get the types in its c
       for (const Diagnostic& error : inferred[i].errors) FAIL_CHECK(side, " ", model.label, ": ", error.message);
       if (!nodes.contains(model.id)) continue;
       const Json& real = nodes[model.id]["columns"];
-      all += static_cast<int>(real.size());
+      Json left = real;
       for (const InferredColumn& column : inferred[i].columns) {
         const std::string name = dialect.stored_name(column.name);
         if (!column.type.known() || !real.contains(name)) continue;
         const DataType type = *read_type(real[name]["type"].get<std::string>(), dialect);
-        same += type == column.type ? 1 : 0;
+        if (type == column.type) left.erase(name);
         CHECK_MESSAGE(type_text(type, dialect) == type_text(column.type, dialect), side, " ", model.label, ".", name);
       }
+      for (const auto& column : left.items()) missed.push_back(side.substr(1) + " " + model.label + "." + column.key());
     }
   }
-  MESSAGE(same, " of ", all, " dbt column types are the catalog's");
-  CHECK(same * 100 >= all * 95);
+  check_known_failures("dbt_column_types", missed);
 }
 
 }  // namespace sqlrewrite::test

@@ -252,7 +252,7 @@ class PairTable {
   std::vector<Pair> pairs_;
 };
 
-TEST_CASE("every pair of types keeps its values on the engine, or loses just those that were announced") {
+TEST_CASE("no change that lost a value on a real engine is called safe, and just the announced values are lost") {
   for (const std::string& engine : engines()) {
     const ScratchDatabase database(engine);
     std::vector<DataType> types;
@@ -264,7 +264,7 @@ TEST_CASE("every pair of types keeps its values on the engine, or loses just tho
       const auto run = [&] { pairs += PairTable(database, from, types).check(); };
       CHECK_NOTHROW(run());
     }
-    MESSAGE(engine, ": ", pairs, " pairs");
+    CHECK_MESSAGE(pairs > 0, engine);
   }
 }
 

@@ -7,6 +7,7 @@
 #include "facts/types.hpp"
 #include "io/write.hpp"
 #include "schema/helpers.hpp"
+#include "support/golden.hpp"
 
 namespace sqlrewrite::test {
 namespace {
@@ -139,14 +140,14 @@ TEST_CASE("`types` explains one change") {
   CHECK(holds(run_cli({"types", "VARCHAR", "UUID", "--to", "athena"}).err, "athena cannot store UUID"));
 }
 
-TEST_CASE("no change that lost a value on a real engine is called safe") {
+// An extra: the proof on the engines themselves is every_pair_test.cpp.
+TEST_CASE("the verdicts agree with recorded measurements of many more pairs") {
+  std::vector<std::string> too_cautious;
   for (const std::string_view engine : {"duckdb", "postgres", "mysql", "clickhouse"}) {
     const std::optional<std::string> path = shared_path(fmt::format("types/{}.tsv", engine));
     if (!path) return;
     const Dialect& dialect = engine_named(engine);
     std::istringstream lines(read_file(*path));
-    int widenings = 0;
-    int called_destructive = 0;
     std::string line;
     std::getline(lines, line);
     while (std::getline(lines, line)) {
@@ -169,13 +170,11 @@ TEST_CASE("no change that lost a value on a real engine is called safe") {
       };
       if (within(detail::type_family::Numbers) || within(detail::type_family::Moments | detail::type_family::Times) ||
           is_text(to.kind)) {
-        ++widenings;
-        called_destructive += change.destructive() ? 1 : 0;
+        if (change.destructive()) too_cautious.push_back(fmt::format("{}: {} to {}", engine, from_text, to_text));
       }
     }
-    MESSAGE(engine, ": ", called_destructive, " of ", widenings, " lossless changes are called destructive");
-    CHECK(called_destructive * 20 <= widenings);
   }
+  check_known_failures("lossless_called_destructive", too_cautious);
 }
 
 /// One engine's table for the docs: a row for each old type, with the new types that are safe by each method.

@@ -44,7 +44,6 @@ std::optional<std::string> shared_path(std::string_view relative) {
   const char* chosen = std::getenv("SQL_REWRITE_SHARED");
   const std::string path = (chosen != nullptr ? chosen : repository_path("../shared")).append("/").append(relative);
   if (std::filesystem::exists(path)) return path;
-  skip("tests over the shared data, which has no " + std::string(relative));
   return std::nullopt;
 }
 

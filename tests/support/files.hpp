@@ -34,7 +34,7 @@ std::vector<std::string> list_files(const std::string& folder, std::string_view 
 std::string repository_path(std::string_view relative);
 
 /// A path in the shared data: `SQL_REWRITE_SHARED`, else `../shared` beside the repository.
-/// Where it is missing, reports a skip and gives nothing.
+/// Nothing where it is missing. That is no skip: tests over it are extras, and the others must be proof enough.
 std::optional<std::string> shared_path(std::string_view relative);
 
 /// Says that the running test left something out, and why. The test run lists these at its end.

@@ -88,4 +88,11 @@ void check_golden_text(std::string_view relative, std::string_view text) {
   compare_or_refresh(repository_path("tests/golden/").append(relative), text);
 }
 
+void check_known_failures(std::string_view list, std::vector<std::string> names) {
+  std::ranges::sort(names);
+  std::string text;
+  for (const std::string& name : names) text += name + '\n';
+  check_golden_text("known_failures/" + std::string(list) + ".txt", text);
+}
+
 }  // namespace sqlrewrite::test

@@ -44,4 +44,7 @@ void check_golden_by_engine(const Golden& golden, const std::function<std::strin
 /// Checks that the whole of `tests/golden/<relative>` is `text`, or refreshes it: for reports and JSON.
 void check_golden_text(std::string_view relative, std::string_view text);
 
+/// Checks that the cases which fail are just those named in `tests/golden/known_failures/<list>.txt`, or refreshes it.
+void check_known_failures(std::string_view list, std::vector<std::string> names);
+
 }  // namespace sqlrewrite::test

@@ -5,6 +5,7 @@
 #include <pg_query.h>
 
 #include "support/database.hpp"
+#include "support/golden.hpp"
 #include "support/jsonl.hpp"
 #include "syntax/round_trip.hpp"
 #include "text.hpp"
@@ -27,25 +28,27 @@ std::vector<CorpusQuery> corpus_queries(std::string_view folder, std::string_vie
   return queries;
 }
 
-// How many parse. Each that does must print to a fixed point, and keep its comments when formatted.
-std::size_t count_fixed_points(const std::vector<CorpusQuery>& queries) {
-  std::size_t count = 0;
+// Those that do not parse. Each that does must print to a fixed point, and keep its comments when formatted.
+std::vector<std::string> not_parsed(const std::vector<CorpusQuery>& queries) {
+  std::vector<std::string> names;
   for (const CorpusQuery& query : queries) {
     const Dialect& dialect = *find_dialect(query.dialect);
     Arena arena;
     const Result<Script> script = parse(query.sql, dialect, arena);
-    if (!script) continue;
+    if (!script) {
+      names.push_back(query.dialect + " " + query.id);
+      continue;
+    }
     CAPTURE(query.id);
     const std::string printed = reprint(query.sql, query.dialect);
     CHECK(reprint(printed, query.dialect) == printed);
-    ++count;
     if (script->comments.empty()) continue;
     const std::string formatted = *format_sql(query.sql, dialect);
     CHECK(reprint(formatted, query.dialect) == printed);
     CHECK(parse(formatted, dialect, arena)->comments.size() == script->comments.size());
     CHECK(*format_sql(formatted, dialect) == formatted);
   }
-  return count;
+  return names;
 }
 
 void drop_places(Json& tree) {
@@ -85,9 +88,10 @@ TEST_CASE("PostgreSQL's own parser reads our output as the query that went in") 
 }
 
 TEST_CASE("real queries and coverage cases print to a fixed point") {
-  if (const auto queries = corpus_queries("corpus/queries"); !queries.empty())
-    CHECK(count_fixed_points(queries) >= 2854);
-  if (const auto cases = corpus_queries("corpus/syntax"); !cases.empty()) CHECK(count_fixed_points(cases) >= 4133);
+  for (const std::string set : {"queries", "syntax"}) {
+    if (const auto queries = corpus_queries("corpus/" + set); !queries.empty())
+      check_known_failures("parse_" + set, not_parsed(queries));
+  }
 }
 
 TEST_CASE("DuckDB's own parser reads our output as the query that went in") {

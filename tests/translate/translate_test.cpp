@@ -172,6 +172,15 @@ TEST_CASE("a name that is an alias and a column keeps its meaning, or the doubt 
   CHECK(refusal("SELECT a AS b, b AS a FROM t", "clickhouse", "duckdb").find("depends on itself") != std::string::npos);
 }
 
+TEST_CASE("a HAVING that becomes WHERE still reads the alias") {
+  for (const char* to : {"postgres", "bigquery"}) {
+    CHECK(*translated("SELECT a + 1 AS b FROM t HAVING b > 1", "mysql", to) ==
+          "SELECT a + 1 AS b FROM t WHERE (a + 1) > 1");
+  }
+  CHECK(translated("SELECT a + 1 AS a FROM t HAVING a > 1", "mysql", "clickhouse")->find("WHERE t.a > 1") ==
+        std::string::npos);
+}
+
 TEST_CASE("a subquery that reads an earlier table is marked LATERAL") {
   CHECK(*translated("SELECT * FROM t, (SELECT a AS x) AS p, (SELECT a FROM u) AS q", "duckdb", "postgres") ==
         "SELECT * FROM t, LATERAL (SELECT a AS x) AS p, (SELECT a FROM u) AS q");
