@@ -2,6 +2,8 @@
 // Its parts are in queries.cpp, sources.cpp, pivot.cpp, names.cpp, referents.cpp and expressions.cpp.
 #pragma once
 
+#include <sqlrewrite/code.hpp>
+
 #include <fmt/core.h>
 #include <forward_list>
 #include <utility>
