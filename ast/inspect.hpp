@@ -62,4 +62,13 @@ inline std::optional<std::string_view> string_value(Ref node) {
   return as<Literal>(node)->text;
 }
 
+/// The operator's sign or words where an engine has none of its own.
+inline std::string_view symbol_of(const Binary& binary) {
+  static const std::vector<std::string_view> in_order = split(
+      "OR,XOR,AND,=,<>,<,<=,>,>=,IS DISTINCT FROM,IS NOT DISTINCT FROM,||,+,-,*,/,DIV,%,**,|,^,&,<<,>>,->,->>,"
+      "AT TIME ZONE",
+      ',');
+  return binary.op == BinaryOp::Other ? binary.symbol : in_order.at(static_cast<std::size_t>(binary.op));
+}
+
 }  // namespace sqlrewrite::detail

@@ -47,21 +47,21 @@ bool retypes(const DataType& from, const DataType& to) {
   return from.kind != Text && trino::types().altering.retypes(from, to);
 }
 
-Altering altering() {
-  Altering engine = trino::types().altering;
+}  // namespace
+
+TypeSystem types() {
+  TypeSystem system{.types = rows,
+                    .cast_targets = cast_targets,
+                    .cast_spellings = cast_spellings,
+                    .altering = trino::types().altering};
+  Altering& engine = system.altering;
   engine.retypes = retypes;
   engine.renaming = Renaming::Change;
   // "Handle schema updates": Parquet, JSON and Avro are read by name, and ORC and CSV by position.
   engine.external_tables_only_grow = true;
   engine.field_changes = FieldChanges::None;
   engine.retypes_fields = false;
-  return engine;
-}
-
-}  // namespace
-
-TypeSystem types() {
-  return {.types = rows, .cast_targets = cast_targets, .cast_spellings = cast_spellings, .altering = altering()};
+  return system;
 }
 
 }  // namespace sqlrewrite::detail::athena

@@ -52,8 +52,11 @@ bool retypes(const DataType& from, const DataType& to) {
          whole_digits(from) <= whole_digits(to);
 }
 
-Altering altering() {
-  Altering engine;
+}  // namespace
+
+TypeSystem types() {
+  TypeSystem system{.types = rows, .cast_spellings = cast_spellings, .arrays_of_arrays = false};
+  Altering& engine = system.altering;
   engine.casts = casts;
   engine.make_struct = "STRUCT(@fields)";
   engine.map_elements = "ARRAY(SELECT @body FROM UNNEST(@value) AS @item WITH OFFSET AS place ORDER BY place)";
@@ -64,13 +67,7 @@ Altering altering() {
   engine.retypes_fields = true;
   engine.rebuilding = Rebuilding::Replace;
   engine.keys = {.partition_by = "PARTITION BY {}", .cluster_by = "CLUSTER BY {}"};
-  return engine;
-}
-
-}  // namespace
-
-TypeSystem types() {
-  return {.types = rows, .cast_spellings = cast_spellings, .arrays_of_arrays = false, .altering = altering()};
+  return system;
 }
 
 }  // namespace sqlrewrite::detail::bigquery

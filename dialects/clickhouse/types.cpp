@@ -66,8 +66,11 @@ constexpr CastRule casts[]{
     only_from("IPv4|IPv6", keeps(Others, Texts)),
 };
 
-Altering altering() {
-  Altering engine;
+}  // namespace
+
+TypeSystem types() {
+  TypeSystem system{.types = rows, .explicit_nulls = true, .zone_argument = true};
+  Altering& engine = system.altering;
   // A MODIFY that meets a bad value leaves the column unreadable, so a change that may meet one rebuilds the table.
   engine.casts = casts;
   engine.prints_offsets = false;
@@ -84,11 +87,7 @@ Altering altering() {
   engine.adding = Adding::Default;
   engine.field_changes = FieldChanges::RestatingType;
   engine.retypes_fields = engine.retypes_elements = true;
-  return engine;
+  return system;
 }
-
-}  // namespace
-
-TypeSystem types() { return {.types = rows, .explicit_nulls = true, .zone_argument = true, .altering = altering()}; }
 
 }  // namespace sqlrewrite::detail::clickhouse

@@ -67,8 +67,11 @@ constexpr CastRule casts[]{
     works(Jsons | Variants, Anything),
 };
 
-Altering altering() {
-  Altering engine;
+}  // namespace
+
+TypeSystem types() {
+  TypeSystem system{.types = rows};
+  Altering& engine = system.altering;
   engine.casts = casts;
   engine.casts_fields_by_name = true;
   engine.make_struct = "ROW(@fields)";
@@ -84,11 +87,7 @@ Altering altering() {
   engine.indexes_block = Blocking::AnyChange;
   // 1.5 cannot write such an ALTER to a file's log: "Cannot serialize non-constant type parameter".
   engine.nested_enums_force_rebuild = true;
-  return engine;
+  return system;
 }
-
-}  // namespace
-
-TypeSystem types() { return {.types = rows, .altering = altering()}; }
 
 }  // namespace sqlrewrite::detail::duckdb

@@ -31,18 +31,17 @@ constexpr TypeFacts rows[]{
     {"UNIQUEIDENTIFIER", Uuid},
 };
 
-Altering altering() {
+}  // namespace
+
+TypeSystem types() {
   // https://learn.microsoft.com/fabric/data-warehouse/tsql-surface-area: nullable columns are added, and none is
   // altered.
-  Altering engine = tsql::types().altering;
+  TypeSystem system{.types = rows, .cast_targets = tsql::types().cast_targets, .altering = tsql::types().altering};
+  Altering& engine = system.altering;
   engine.retypes = nullptr;
   engine.retyping = Retyping::TypeOnly;
   engine.adding = Adding::TypeOnly;
-  return engine;
+  return system;
 }
-
-}  // namespace
-
-TypeSystem types() { return {.types = rows, .cast_targets = tsql::types().cast_targets, .altering = altering()}; }
 
 }  // namespace sqlrewrite::detail::fabric

@@ -80,8 +80,11 @@ constexpr CastRule casts[]{
     works(Numbers, Moments | Times | Bytes),
 };
 
-Altering altering() {
-  Altering engine;
+}  // namespace
+
+TypeSystem types() {
+  TypeSystem system{.types = rows, .cast_targets = cast_targets, .cast_spellings = cast_spellings};
+  Altering& engine = system.altering;
   // https://dev.mysql.com/doc/refman/8.4/en/alter-table.html
   engine.casts = casts;
   engine.prints_offsets = false;
@@ -96,13 +99,7 @@ Altering altering() {
   engine.adding = Adding::DefaultAndNotNull;
   engine.locks = true;
   engine.keys = {.partition_change = KeyedChange::Refused, .alters_columns = true};
-  return engine;
-}
-
-}  // namespace
-
-TypeSystem types() {
-  return {.types = rows, .cast_targets = cast_targets, .cast_spellings = cast_spellings, .altering = altering()};
+  return system;
 }
 
 }  // namespace sqlrewrite::detail::mysql

@@ -87,8 +87,11 @@ constexpr NamedTypes named_types{
         "(t.oid, t.typarray)) THEN DROP TYPE IF EXISTS {type}; END IF; END",
     .cast_by_text = true};
 
-Altering altering() {
-  Altering engine;
+}  // namespace
+
+TypeSystem types() {
+  TypeSystem system{.types = rows, .loose_arrays = true};
+  Altering& engine = system.altering;
   engine.named_types = named_types;
   engine.casts = casts;
   // Before 16 only an exception handler can tell whether a text is a date, JSON or an array.
@@ -105,11 +108,7 @@ Altering altering() {
   engine.locks = engine.retypes_elements = engine.sets_not_null = true;
   engine.views_block = Blocking::AnyChange;
   engine.keys.partition_change = KeyedChange::Refused;
-  return engine;
+  return system;
 }
-
-}  // namespace
-
-TypeSystem types() { return {.types = rows, .loose_arrays = true, .altering = altering()}; }
 
 }  // namespace sqlrewrite::detail::postgres

@@ -1,10 +1,6 @@
-#include <sqlrewrite/build.hpp>
-#include <sqlrewrite/tree.hpp>
 
-#include <algorithm>
 
 #include "print/printer.hpp"
-#include "text.hpp"
 
 namespace sqlrewrite::detail {
 namespace {
@@ -14,38 +10,6 @@ Precedence above(Precedence level) { return static_cast<Precedence>(static_cast<
 // Engines disagree on how comparisons, IS, IN and LIKE nest, and some refuse it, so one inside another gets
 // parentheses.
 bool is_predicate(Precedence level) { return level >= Precedence::Is && level <= Precedence::Range; }
-
-// For an operator that the engine has under no sign or word of its own.
-std::string_view standard_spelling(const Binary& binary) {
-  if (binary.op == BinaryOp::Other) return binary.symbol;
-  return spelling(binary.op, {"OR",
-                              "XOR",
-                              "AND",
-                              "=",
-                              "<>",
-                              "<",
-                              "<=",
-                              ">",
-                              ">=",
-                              "IS DISTINCT FROM",
-                              "IS NOT DISTINCT FROM",
-                              "||",
-                              "+",
-                              "-",
-                              "*",
-                              "/",
-                              "DIV",
-                              "%",
-                              "**",
-                              "|",
-                              "^",
-                              "&",
-                              "<<",
-                              ">>",
-                              "->",
-                              "->>",
-                              "AT TIME ZONE"});
-}
 
 // `x(+)` and `x.method()` cling to their operand.
 bool clings(const Postfix& postfix) {
@@ -90,7 +54,7 @@ bool Printer::needs_parens(Ref expression, Precedence loosest) const {
 }
 
 void Printer::operand(Ref expression, Precedence loosest) {
-  needs_parens(expression, loosest) ? bracketed("(", Refs(&expression, 1), ")") : node(expression);
+  needs_parens(expression, loosest) ? in_parens(expression) : node(expression);
 }
 
 void Printer::infix(const Binary& binary) {
@@ -101,7 +65,7 @@ void Printer::infix(const Binary& binary) {
       !binary.symbol.empty() && std::ranges::any_of(syntax_.infix_operators, [&](const InfixOperator& other) {
         return other.op == binary.op && other.spelling == binary.symbol;
       });
-  text(has_symbol ? binary.symbol : known != nullptr ? known->spelling : standard_spelling(binary));
+  text(has_symbol ? binary.symbol : known != nullptr ? known->spelling : symbol_of(binary));
   text(" ");
   operand(binary.right, above(precedence(binary)));
 }
@@ -179,14 +143,17 @@ void Printer::write(const Quantified& quantified) {
   text(quantified.all ? "ALL " : "ANY ");
   is<Tuple, Subquery, Paren>(quantified.operand) || is_call(quantified.operand, "UNNEST")
       ? node(quantified.operand)
-      : bracketed("(", Refs(&quantified.operand, 1), ")");
+      : in_parens(quantified.operand);
+}
+
+void Printer::collation(Ref named) {
+  text_if(named != nullptr, " COLLATE ");
+  is<Column>(named) ? path(as<Column>(named)->path, true) : node(named);
 }
 
 void Printer::write(const Collate& collate) {
   operand(collate.operand, Precedence::Collate);
-  text(" COLLATE ");
-  const auto* named = as<Column>(collate.collation);
-  named != nullptr ? path(named->path, true) : node(collate.collation);
+  collation(collate.collation);
 }
 
 void Printer::write(const Postfix& postfix) {
@@ -246,7 +213,7 @@ void Printer::write(const Clause& clause) {
 
 void Printer::write(const Sequence& sequence) { inline_list(sequence.items); }
 
-void Printer::write(const Paren& paren) { bracketed("(", Refs(&paren.operand, 1), ")"); }
+void Printer::write(const Paren& paren) { in_parens(paren.operand); }
 
 void Printer::write(const Tuple& tuple) { bracketed("(", tuple.items, ")"); }
 
@@ -261,12 +228,8 @@ void Printer::write(const Case& choice) {
     text("CASE");
     optional(" ", choice.subject);
     indented([&] {
-      for (const Ref when : choice.whens) {
-        line(when);
-        node(when);
-      }
-      if (choice.otherwise != nullptr) line(choice.otherwise);
-      optional("ELSE ", choice.otherwise);
+      for (const Ref when : choice.whens) on_line(when);
+      on_line(choice.otherwise, "ELSE ");
     });
     line(current_->span.end);
     text("END");
@@ -424,7 +387,7 @@ void Printer::write(const Interval& interval) {
   const bool bare = is<Literal, Paren, Subquery, Macro, Parameter>(interval.value) ||
                     (sign != nullptr && is<Literal>(sign->operand) && syntax_.has(Feature::SignedIntervals)) ||
                     (syntax_.has(Feature::IntervalExpressions) && !needs_parens(interval.value, Precedence::Add));
-  bare ? node(interval.value) : bracketed("(", Refs(&interval.value, 1), ")");
+  bare ? node(interval.value) : in_parens(interval.value);
   text_if(!interval.unit.empty(), " ");
   text(interval.unit);
   spaced(interval.rest);
@@ -470,7 +433,7 @@ void Printer::write(const Subscript& subscript) {
   // After `x::T` a bracket would be read as part of the type.
   const auto* cast = as<Cast>(subscript.operand);
   cast != nullptr && cast->form == CastForm::Colons&& syntax_.has(Feature::SuffixArrays)
-      ? bracketed("(", Refs(&subscript.operand, 1), ")")
+      ? in_parens(subscript.operand)
       : operand(subscript.operand, Precedence::Suffix);
   optional("[", subscript.index);
   text("]");
@@ -482,7 +445,7 @@ void Printer::write(const Field& field) {
   const auto* variable = as<Parameter>(field.operand);
   const bool joins =
       (is<Column>(field.operand) && !position) || (variable != nullptr && variable->text.starts_with("@@"));
-  joins && !field.colon ? bracketed("(", Refs(&field.operand, 1), ")") : operand(field.operand, Precedence::Suffix);
+  joins && !field.colon ? in_parens(field.operand) : operand(field.operand, Precedence::Suffix);
   text(field.colon ? ":" : ".");
   if (position) return text(field.name.text);
   // The keys of semi-structured data keep their case, so they are never folded into quotes.

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <utility>
 
 #include "print/printer.hpp"
@@ -87,6 +86,11 @@ void Printer::node(Ref child) {
 void Printer::optional(std::string_view prefix, Ref child) {
   text_if(child != nullptr, prefix);
   node(child);
+}
+
+void Printer::on_line(Ref child, std::string_view prefix) {
+  if (child != nullptr) line(child);
+  optional(prefix, child);
 }
 
 void Printer::inline_list(Refs items) {

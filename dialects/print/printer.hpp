@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "facts/syntax.hpp"
+#include "inspect.hpp"
 
 namespace sqlrewrite::detail {
 
@@ -62,6 +63,9 @@ class Printer {
   void node(Ref child);
   /// `prefix` and the node, if there is one.
   void optional(std::string_view prefix, Ref child);
+  /// The same after a `line`.
+  void on_line(Ref child, std::string_view prefix = {});
+  void in_parens(Ref child, bool always_break = false) { bracketed("(", Refs(&child, 1), ")", always_break); }
   /// With commas, on the current line.
   void inline_list(Refs items);
   /// With commas, each after a `line`.
@@ -89,6 +93,7 @@ class Printer {
   bool needs_parens(Ref expression, Precedence loosest) const;
   void operand(Ref expression, Precedence loosest);
   void infix(const Binary& binary);
+  void collation(Ref named);
   bool has_nulls_inside(const Call& call) const;
   void call_arguments(const Call& call);
   void type_arguments(const Type& type, std::string_view opening);
@@ -131,7 +136,6 @@ class Printer {
   void write(const Alias&);
 
   // Queries (queries.cpp).
-  void parenthesized_query(Ref query, bool always_break = false);
   void set_operand(Ref query, bool binds_too_loosely);
   void join_keywords(const Join& join);
   void top(Ref limit);

@@ -1,7 +1,4 @@
-#include <sqlrewrite/build.hpp>
-#include <sqlrewrite/tree.hpp>
 
-#include <algorithm>
 
 #include "facts/typing.hpp"
 #include "print/printer.hpp"
@@ -17,13 +14,11 @@ bool follows_join_kind(Ref modifier) {
 
 }  // namespace
 
-void Printer::parenthesized_query(Ref query, bool always_break) { bracketed("(", Refs(&query, 1), ")", always_break); }
-
-void Printer::write(const Subquery& subquery) { parenthesized_query(subquery.query); }
+void Printer::write(const Subquery& subquery) { in_parens(subquery.query); }
 
 void Printer::write(const Exists& exists) {
   text("EXISTS ");
-  parenthesized_query(exists.query);
+  in_parens(exists.query);
 }
 
 void Printer::write(const Order& order) {
@@ -75,8 +70,7 @@ void Printer::write(const Table& table) { path(table.path); }
 
 void Printer::write(const Source& source) {
   text_if(source.lateral, "LATERAL ");
-  is<Select, SetOperation, Query, Values, Joined>(source.relation) ? parenthesized_query(source.relation)
-                                                                   : node(source.relation);
+  is<Select, SetOperation, Query, Values, Joined>(source.relation) ? in_parens(source.relation) : node(source.relation);
   clauses_at(source.clauses, Place::BeforeAlias, false);
   text_if(source.ordinality, " WITH ORDINALITY");
   text_if(!source.alias.empty() || !source.columns.empty(), " AS ");
@@ -88,8 +82,7 @@ void Printer::write(const Source& source) {
 
 void Printer::write(const TableOperator& applied) {
   node(applied.input);
-  line(applied.clause);
-  node(applied.clause);
+  on_line(applied.clause);
 }
 
 void Printer::join_keywords(const Join& join) {
@@ -122,15 +115,10 @@ void Printer::write(const Join& join) {
     return inline_list(view->columns);
   }
   join_keywords(join);
-  is<Joined>(join.source) ? parenthesized_query(join.source) : node(join.source);
+  is<Joined>(join.source) ? in_parens(join.source) : node(join.source);
   spaced(join.clauses);
   if (join.on != nullptr) {
-    group(join.on->span.end, [&] {
-      indented([&] {
-        line(join.on);
-        optional("ON ", join.on);
-      });
-    });
+    group(join.on->span.end, [&] { indented([&] { on_line(join.on, "ON "); }); });
   }
   if (!join.using_columns.empty()) bracketed(" USING (", join.using_columns, ")");
 }
@@ -139,8 +127,7 @@ void Printer::write(const Joined& joined) {
   node(joined.first);
   for (const Ref join : joined.joins) {
     if (overflowed()) return;
-    line(join);
-    node(join);
+    on_line(join);
   }
 }
 
@@ -163,7 +150,7 @@ void Printer::top(Ref limit_node) {
   const auto* limit = as<Limit>(limit_node);
   if (limit == nullptr) return;
   text(" TOP ");
-  is<Literal, Paren, Subquery>(limit->count) ? node(limit->count) : bracketed("(", Refs(&limit->count, 1), ")");
+  is<Literal, Paren, Subquery>(limit->count) ? node(limit->count) : in_parens(limit->count);
   text_if(limit->percent, " PERCENT");
   text_if(limit->with_ties, " WITH TIES");
 }
@@ -202,8 +189,7 @@ void Printer::write(const Select& select) {
   select.items.size() == 1 ? group(select.items.front()->span.end, items) : items();
   clauses_at(select.clauses, Place::AfterItems, true);
   if (select.from.size() == 1) {
-    line(select.from.front());
-    optional("FROM ", select.from.front());
+    on_line(select.from.front(), "FROM ");
   } else {
     section("FROM", select.from);
   }
@@ -221,7 +207,7 @@ void Printer::write(const Select& select) {
 }
 
 void Printer::set_operand(Ref query, bool binds_too_loosely) {
-  binds_too_loosely || is<Query>(query) ? parenthesized_query(query) : node(query);
+  binds_too_loosely || is<Query>(query) ? in_parens(query) : node(query);
 }
 
 void Printer::write(const SetOperation& /*operation*/) {
@@ -257,8 +243,7 @@ void Printer::write(const Values& values) {
       for (const Ref& row : values.rows) {
         if (overflowed()) return;
         text_if(&row != values.rows.data(), ",");
-        line(row);
-        optional(row_keyword && is<Tuple>(row) ? "ROW" : "", row);
+        on_line(row, row_keyword && is<Tuple>(row) ? "ROW" : "");
       }
     });
   });
@@ -269,7 +254,7 @@ void Printer::write(const Cte& cte) {
   if (!cte.columns.empty()) bracketed("(", cte.columns, ")");
   clauses_at(cte.clauses, Place::BeforeAlias, false);
   text(spelling(cte.materialized, {" AS ", " AS MATERIALIZED ", " AS NOT MATERIALIZED "}));
-  parenthesized_query(cte.query, true);
+  in_parens(cte.query, true);
   clauses_at(cte.clauses, Place::Other, false);
 }
 
@@ -290,11 +275,10 @@ void Printer::write(const Query& query) {
   // An inner WITH, ORDER BY or LIMIT must not run into the outer one.
   const auto* inner = as<Query>(query.body);
   const bool adds_only_with = query.order_by.empty() && query.limit == nullptr && query.clauses.empty();
-  inner != nullptr && !(adds_only_with && inner->with.empty()) ? parenthesized_query(query.body) : node(query.body);
+  inner != nullptr && !(adds_only_with && inner->with.empty()) ? in_parens(query.body) : node(query.body);
   section("ORDER BY", query.order_by);
   clauses_at(query.clauses, Place::AfterOrder, true);
-  if (query.limit != nullptr) line(query.limit);
-  node(query.limit);
+  on_line(query.limit);
   clauses_at(query.clauses, Place::AfterLimit, true);
   clauses_at(query.clauses, Place::Other, true);
 }

@@ -1,6 +1,4 @@
-#include <sqlrewrite/build.hpp>
 
-#include <algorithm>
 
 #include "print/printer.hpp"
 
@@ -19,9 +17,7 @@ void Printer::column_name(const ColumnDef& column) {
 void Printer::write(const ColumnDef& column) {
   column_name(column);
   optional(column.name.empty() ? "" : " ", column.type);
-  const auto* collation = as<Column>(column.collation);
-  text_if(column.collation != nullptr, " COLLATE ");
-  collation != nullptr ? path(collation->path, true) : node(column.collation);
+  collation(column.collation);
   // In `CONSTRAINT d DEFAULT 0` the name belongs to the default.
   Ref default_name = nullptr;
   for (const Ref clause : column.default_value != nullptr ? column.clauses : Refs()) {
@@ -59,8 +55,7 @@ void Printer::write(const CreateTable& create) {
   clauses_at(create.clauses, Place::Other, !create.elements.empty());
   if (create.query == nullptr) return;
   text(" AS");
-  line(create.query);
-  node(create.query);
+  on_line(create.query);
   clauses_at(create.clauses, Place::AfterLimit, true);
 }
 
@@ -72,8 +67,7 @@ void Printer::write(const CreateView& create) {
   if (!create.columns.empty()) bracketed(" (", create.columns, ")");
   clauses_at(create.clauses, Place::Other, false);
   text(" AS");
-  line(create.query);
-  node(create.query);
+  on_line(create.query);
   clauses_at(create.clauses, Place::AfterLimit, true);
 }
 
@@ -164,8 +158,7 @@ void Printer::write(const Insert& insert) {
   if (!insert.columns.empty()) bracketed(" (", insert.columns, ")");
   clauses_at(clauses, Place::BeforeAlias, false);
   inserted_rows_ = insert.query;
-  if (insert.query != nullptr) line(insert.query);
-  node(insert.query);
+  on_line(insert.query);
   clauses_at(clauses, Place::Other, true);
 }
 
@@ -210,13 +203,9 @@ void Printer::write(const MergeWhen& when) {
 void Printer::write(const Merge& merge) {
   verb("MERGE", merge.clauses);
   optional(" INTO ", merge.target);
-  line(merge.source);
-  optional("USING ", merge.source);
+  on_line(merge.source, "USING ");
   section("ON", merge.on);
-  for (const Ref when : merge.whens) {
-    line(when);
-    node(when);
-  }
+  for (const Ref when : merge.whens) on_line(when);
   clauses_at(merge.clauses, Place::Other, true);
 }
 

@@ -2,7 +2,6 @@
 #include <fmt/core.h>
 
 #include "print/printer.hpp"
-#include "text.hpp"
 
 namespace sqlrewrite::detail {
 

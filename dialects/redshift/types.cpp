@@ -48,8 +48,11 @@ constexpr CastRule casts[]{
 // https://docs.aws.amazon.com/redshift/latest/dg/r_ALTER_TABLE.html: only the size of a VARCHAR.
 bool retypes(const DataType& from, const DataType& to) { return from.kind == Text && only_grows(from, to); }
 
-Altering altering() {
-  Altering engine;
+}  // namespace
+
+TypeSystem types() {
+  TypeSystem system{.types = rows};
+  Altering& engine = system.altering;
   engine.casts = casts;
   engine.tries = TryCast::Text;
   engine.full_floats = {"SET extra_float_digits TO 2", "RESET extra_float_digits"};
@@ -60,11 +63,7 @@ Altering altering() {
   engine.views_block = Blocking::AnyChange;
   engine.fixed_encodings = "BYTEDICT RUNLENGTH TEXT255 TEXT32K";
   engine.keys = {.cluster_by = "SORTKEY ( {} )", .follow_model = false, .alters_columns = true};
-  return engine;
+  return system;
 }
-
-}  // namespace
-
-TypeSystem types() { return {.types = rows, .altering = altering()}; }
 
 }  // namespace sqlrewrite::detail::redshift

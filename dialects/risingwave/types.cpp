@@ -40,8 +40,11 @@ constexpr CastRule casts[]{
     works(Nests, Texts),
 };
 
-Altering altering() {
-  Altering engine;
+}  // namespace
+
+TypeSystem types() {
+  TypeSystem system{.types = rows};
+  Altering& engine = system.altering;
   // https://docs.risingwave.com/sql/commands/sql-alter-table: only a struct is retyped, to add or remove fields.
   engine.casts = casts;
   engine.tries = TryCast::Nothing;
@@ -52,11 +55,7 @@ Altering altering() {
   engine.field_changes = FieldChanges::RestatingType;
   engine.views_block = Blocking::AnyChange;
   engine.indexes_block = Blocking::Drop;
-  return engine;
+  return system;
 }
-
-}  // namespace
-
-TypeSystem types() { return {.types = rows, .altering = altering()}; }
 
 }  // namespace sqlrewrite::detail::risingwave

@@ -55,8 +55,11 @@ bool retypes(const DataType& from, const DataType& to) {
   return (from.kind == Text || from.kind == Decimal) && only_grows(from, to);
 }
 
-Altering altering() {
-  Altering engine;
+}  // namespace
+
+TypeSystem types() {
+  TypeSystem system{.types = rows};
+  Altering& engine = system.altering;
   engine.casts = casts;
   engine.tries = TryCast::Text;
   engine.collation_is_string = true;
@@ -65,11 +68,7 @@ Altering altering() {
   engine.sets_not_null = true;
   engine.keys = {.cluster_by = "CLUSTER BY ( {} )", .drop_clustering = "DROP CLUSTERING KEY", .alters_columns = true};
   engine.keys.partition_change = engine.keys.cluster_change = KeyedChange::DropKey;
-  return engine;
+  return system;
 }
-
-}  // namespace
-
-TypeSystem types() { return {.types = rows, .altering = altering()}; }
 
 }  // namespace sqlrewrite::detail::snowflake

@@ -45,8 +45,11 @@ constexpr CastRule casts[]{
     works(Scalars, Variants),
 };
 
-Altering altering() {
-  Altering engine;
+}  // namespace
+
+TypeSystem types() {
+  TypeSystem system{.types = rows};
+  Altering& engine = system.altering;
   // Measured on 4.1 with Parquet tables, which only take new columns.
   engine.casts = casts;
   engine.prints_offsets = false;
@@ -57,11 +60,7 @@ Altering altering() {
   engine.renaming = Renaming::None;
   engine.renames_qualified = true;
   engine.keys = {.partition_by = "PARTITIONED BY ( {} )", .follow_model = false};
-  return engine;
+  return system;
 }
-
-}  // namespace
-
-TypeSystem types() { return {.types = rows, .altering = altering()}; }
 
 }  // namespace sqlrewrite::detail::spark

@@ -32,8 +32,11 @@ constexpr CastRule casts[]{
     works(Bytes, Anything, "@value", "@value"),
 };
 
-Altering altering() {
-  Altering engine;
+}  // namespace
+
+TypeSystem types() {
+  TypeSystem system{.types = rows, .type_of_any_name = affinity, .loose_columns = true, .times_as_text = true};
+  Altering& engine = system.altering;
   // https://www.sqlite.org/lang_altertable.html
   engine.casts = casts;
   engine.tries = TryCast::Nothing;
@@ -50,17 +53,7 @@ Altering altering() {
   engine.carry_counter =
       "UPDATE sqlite_sequence SET seq = (SELECT MAX(seq) FROM sqlite_sequence WHERE name IN (@name, @old)) "
       "WHERE name = @name";
-  return engine;
-}
-
-}  // namespace
-
-TypeSystem types() {
-  return {.types = rows,
-          .type_of_any_name = affinity,
-          .loose_columns = true,
-          .times_as_text = true,
-          .altering = altering()};
+  return system;
 }
 
 }  // namespace sqlrewrite::detail::sqlite

@@ -53,8 +53,11 @@ bool retypes(const DataType& from, const DataType& to) {
          ((from.kind == Decimal || from.kind == Text) && only_grows(from, to));
 }
 
-Altering altering() {
-  Altering engine;
+}  // namespace
+
+TypeSystem types() {
+  TypeSystem system{.types = rows};
+  Altering& engine = system.altering;
   engine.casts = casts;
   engine.make_struct = "ROW(@fields)";
   engine.map_elements = "TRANSFORM(@value, @item -> @body)";
@@ -63,11 +66,7 @@ Altering altering() {
   engine.field_changes = FieldChanges::ByPath;
   engine.retypes_fields = engine.keys.alters_columns = true;
   engine.keys.partition_change = engine.keys.cluster_change = KeyedChange::Refused;
-  return engine;
+  return system;
 }
-
-}  // namespace
-
-TypeSystem types() { return {.types = rows, .altering = altering()}; }
 
 }  // namespace sqlrewrite::detail::trino

@@ -75,8 +75,11 @@ bool rewrites(const DataType& from, const DataType& to) {
   return from.kind != Text || !to.size || !only_grows(from, to);
 }
 
-Altering altering() {
-  Altering engine;
+}  // namespace
+
+TypeSystem types() {
+  TypeSystem system{.types = rows, .cast_targets = cast_targets};
+  Altering& engine = system.altering;
   engine.casts = casts;
   engine.characters = "LEN(@value + 'x') - 1";
   engine.bytes = "DATALENGTH(@value)";
@@ -88,11 +91,7 @@ Altering altering() {
   engine.locks = engine.compiles_ahead = true;
   engine.indexes_block = Blocking::Drop;
   engine.keys.partition_change = KeyedChange::Refused;
-  return engine;
+  return system;
 }
-
-}  // namespace
-
-TypeSystem types() { return {.types = rows, .cast_targets = cast_targets, .altering = altering()}; }
 
 }  // namespace sqlrewrite::detail::tsql

@@ -1,5 +1,4 @@
 // Finds the type of each kind of expression, and the columns that it reads.
-
 #include "infer/aggregates.hpp"
 #include "infer/resolver.hpp"
 
@@ -17,24 +16,11 @@ constexpr std::string_view functions_with_date_parts =
 /// The name of an operator's signatures.
 std::string_view operator_name(const Binary& binary) {
   switch (binary.op) {
-    case BinaryOp::Concat: return "||";
-    case BinaryOp::Add: return "+";
-    case BinaryOp::Subtract: return "-";
-    case BinaryOp::Multiply: return "*";
-    case BinaryOp::Divide: return "/";
     case BinaryOp::IntegerDivide: return "//";
-    case BinaryOp::Modulo: return "%";
     case BinaryOp::Power: return "^";
-    case BinaryOp::BitOr: return "|";
     case BinaryOp::BitXor: return "#";
-    case BinaryOp::BitAnd: return "&";
-    case BinaryOp::ShiftLeft: return "<<";
-    case BinaryOp::ShiftRight: return ">>";
-    case BinaryOp::JsonGet: return "->";
-    case BinaryOp::JsonGetText: return "->>";
     case BinaryOp::AtTimeZone: return "<at_time_zone>";
-    case BinaryOp::Other: return binary.symbol;
-    default: return "<predicate>";
+    default: return binary.op <= BinaryOp::NotDistinct ? "<predicate>" : symbol_of(binary);
   }
 }
 

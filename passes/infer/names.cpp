@@ -1,5 +1,4 @@
 // Resolves the names of columns. One is reported as broken only where every source in scope is fully known.
-
 #include "infer/resolver.hpp"
 
 namespace sqlrewrite::detail {

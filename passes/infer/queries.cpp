@@ -1,5 +1,4 @@
 // Resolves queries: CTEs, select lists, stars, set operations and VALUES.
-
 #include "infer/resolver.hpp"
 
 namespace sqlrewrite::detail {

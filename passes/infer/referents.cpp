@@ -1,5 +1,4 @@
 // Writes down what the Resolver finds of names, for `resolve_names` and the passes.
-
 #include "infer/resolver.hpp"
 
 namespace sqlrewrite::detail {

@@ -1,5 +1,4 @@
 // Resolves FROM: tables, derived tables, table functions and joins.
-
 #include "infer/resolver.hpp"
 
 namespace sqlrewrite::detail {

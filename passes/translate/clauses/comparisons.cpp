@@ -1,5 +1,4 @@
 // Null-safe equality, IS TRUE, comparisons of tuples, and ANY and ALL, each with the same three truth values.
-
 #include "translate/clauses/steps.hpp"
 
 namespace sqlrewrite::detail::translation {

@@ -1,5 +1,4 @@
 // GROUP BY ALL, ORDER BY ALL, positions in GROUP BY, WITH ROLLUP, and HAVING with no groups.
-
 #include "translate/clauses/steps.hpp"
 
 namespace sqlrewrite::detail::translation {

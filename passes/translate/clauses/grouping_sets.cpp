@@ -3,7 +3,6 @@
 //     SELECT a, SUM(x) AS s FROM t GROUP BY ROLLUP (a)    becomes
 //     SELECT _k1 AS a, _a2 AS s FROM (SELECT a AS _k1, SUM(x) AS _a2 FROM t GROUP BY a
 //                                     UNION ALL SELECT NULL AS _k1, SUM(x) AS _a2 FROM t) AS _q3
-
 #include <set>
 
 #include "translate/clauses/steps.hpp"

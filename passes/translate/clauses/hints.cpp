@@ -1,5 +1,4 @@
 // Words that only tell the source's planner how to work, and that other engines do not read.
-
 #include "translate/clauses/steps.hpp"
 
 namespace sqlrewrite::detail::translation {

@@ -1,5 +1,4 @@
 // LIMIT and TOP in each other's place, and WITH TIES as a rank.
-
 #include "translate/clauses/steps.hpp"
 
 namespace sqlrewrite::detail::translation {

@@ -1,5 +1,4 @@
 // IN and `CASE x WHEN`, between engines that disagree on what a NULL among their values does.
-
 #include "translate/clauses/steps.hpp"
 
 namespace sqlrewrite::detail::translation {

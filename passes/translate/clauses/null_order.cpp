@@ -2,7 +2,6 @@
 // key.
 //
 //     ORDER BY a NULLS LAST    becomes    ORDER BY CASE WHEN a IS NULL THEN 1 ELSE 0 END, a
-
 #include "translate/clauses/steps.hpp"
 
 namespace sqlrewrite::detail::translation {

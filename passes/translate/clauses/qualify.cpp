@@ -2,7 +2,6 @@
 //
 //     SELECT a FROM t QUALIFY RANK() OVER (ORDER BY b) = 1
 //     SELECT a FROM (SELECT a, RANK() OVER (ORDER BY b) AS _w1 FROM t) AS _q1 WHERE _w1 = 1
-
 #include "translate/clauses/steps.hpp"
 
 namespace sqlrewrite::detail::translation {

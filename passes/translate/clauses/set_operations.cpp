@@ -1,5 +1,4 @@
 // UNION BY NAME, and operands that the target cannot group as the source did.
-
 #include "translate/clauses/steps.hpp"
 
 namespace sqlrewrite::detail::translation {

@@ -1,5 +1,4 @@
 // The last step: whatever no lowering has replaced, and the target lacks, is refused.
-
 #include "translate/clauses/steps.hpp"
 
 namespace sqlrewrite::detail::translation {

@@ -1,5 +1,4 @@
 // Named windows written out, and an order for the ranking functions that must have one.
-
 #include "translate/clauses/steps.hpp"
 
 namespace sqlrewrite::detail::translation {

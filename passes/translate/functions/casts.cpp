@@ -1,5 +1,4 @@
 // Casts and types: rounding, cutting, the types that a target lacks, and TRY_CAST where it has none.
-
 #include <sqlrewrite/failure.hpp>
 #include "translate/functions/neutral.hpp"
 

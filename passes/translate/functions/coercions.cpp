@@ -1,5 +1,4 @@
 // The conversions that the source makes unasked and the target does not: text to date, number to condition and back.
-
 #include "translate/functions/neutral.hpp"
 #include "translate/notations/notations.hpp"
 

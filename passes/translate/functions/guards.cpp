@@ -1,5 +1,4 @@
 // The guards on a rule's holes, as in `@x_int`. Some only test an operand; the others convert a literal's notation.
-
 #include <stdexcept>
 
 #include "translate/functions/neutral.hpp"

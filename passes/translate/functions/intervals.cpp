@@ -1,5 +1,4 @@
 // Intervals, and adding them to dates: `d + INTERVAL '1 year 2 days'` becomes add_day(add_year(d, 1), 2).
-
 #include "function_tables.hpp"
 #include "translate/functions/neutral.hpp"
 

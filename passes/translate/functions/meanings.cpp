@@ -1,5 +1,4 @@
 // The type of each meaning, and what it is in terms of others, for a target that has no spelling of its own for it.
-
 #include "translate/functions/neutral.hpp"
 #include "translate/notations/notations.hpp"
 

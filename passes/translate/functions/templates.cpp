@@ -2,7 +2,6 @@
 // - `agg.f(x)`: the call that takes the DISTINCT, ORDER BY, FILTER and OVER of the original; by default the outermost;
 // - `scope.f(x)`: one that takes only its FILTER and OVER;
 // - `each(e)`: `e` for each `@item` of `@rest`; `joined`, `summed` and `either` put `||`, `+` and OR between arguments.
-
 #include "translate/functions/neutral.hpp"
 
 namespace sqlrewrite::detail::translation {

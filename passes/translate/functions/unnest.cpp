@@ -1,7 +1,6 @@
 // One row for each element of an array, from any engine's form to the target's.
 //
 //     FROM t LATERAL VIEW EXPLODE(a) u AS x    becomes    FROM t CROSS JOIN UNNEST(a) AS u (x)
-
 #include "translate/functions/neutral.hpp"
 
 namespace sqlrewrite::detail::translation {

@@ -1,5 +1,4 @@
 // From a neutral tree to the target's functions and operators.
-
 #include "translate/functions/neutral.hpp"
 
 namespace sqlrewrite::detail::translation {

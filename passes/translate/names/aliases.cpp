@@ -3,7 +3,6 @@
 //
 //     SELECT a + 1 AS b, b * 2 FROM t WHERE b > 0    becomes    SELECT a + 1 AS b, (a + 1) * 2 FROM t WHERE a + 1 > 0
 //     SELECT SUM(a) AS a FROM t WHERE a > 0          becomes    SELECT SUM(t.a) AS a FROM t WHERE t.a > 0
-
 #include "translate/names/steps.hpp"
 
 namespace sqlrewrite::detail::translation {

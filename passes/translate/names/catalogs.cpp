@@ -1,5 +1,4 @@
 // `catalog.schema.t` becomes `schema.t`, for a target whose names have two parts at most.
-
 #include "translate/names/steps.hpp"
 
 namespace sqlrewrite::detail::translation {

@@ -1,6 +1,5 @@
 // PostgreSQL names a select item that has no alias after its column or function. Others can read that name, and it
 // hides a column from ORDER BY.
-
 #include "translate/names/steps.hpp"
 
 namespace sqlrewrite::detail::translation {

@@ -2,7 +2,6 @@
 //
 // A name that its engine would have folded to the same letters anyway, like PostgreSQL's "id" or Snowflake's "ID", is
 // an ordinary name, and becomes one in the target. Any other quoted name keeps its letters.
-
 #include "translate/names/steps.hpp"
 
 namespace sqlrewrite::detail::translation {

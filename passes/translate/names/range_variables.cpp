@@ -1,7 +1,6 @@
 // Where a bare name means a table's whole row even if a column has that name, the table gets another.
 //
 //     SELECT model FROM cars AS model    becomes    SELECT model FROM cars AS _t1
-
 #include "translate/names/steps.hpp"
 
 namespace sqlrewrite::detail::translation {

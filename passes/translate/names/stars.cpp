@@ -1,7 +1,6 @@
 // A star as the columns that it stands for, where the target lacks its modifiers or another lowering needs the names.
 //
 //     SELECT * EXCLUDE (b) REPLACE (-c AS c) FROM t    becomes    SELECT t.a, -c AS c FROM t
-
 #include "translate/clauses/steps.hpp"
 #include "translate/names/steps.hpp"
 

@@ -1,5 +1,4 @@
 // Paths into JSON values.
-
 #include "translate/notations/notations.hpp"
 
 namespace sqlrewrite::detail::translation {

@@ -1,5 +1,4 @@
 // Format strings for dates and times.
-
 #include "translate/notations/notations.hpp"
 
 namespace sqlrewrite::detail::translation {

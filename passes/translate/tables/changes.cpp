@@ -1,5 +1,4 @@
 // UPDATE and DELETE that read other tables, from PostgreSQL's form to the target's.
-
 #include "translate/tables/steps.hpp"
 
 namespace sqlrewrite::detail::translation {

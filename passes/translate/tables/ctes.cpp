@@ -2,7 +2,6 @@
 //
 //     SELECT * FROM (WITH c AS (...) SELECT * FROM c) AS t    becomes
 //     WITH c AS (...) SELECT * FROM (SELECT * FROM c) AS t
-
 #include "translate/tables/steps.hpp"
 
 namespace sqlrewrite::detail::translation {

@@ -1,7 +1,6 @@
 // The aliases that a derived table must have, its list of column names, and VALUES.
 //
 //     FROM (VALUES (1), (2)) AS t (a)    becomes    FROM (SELECT 1 AS a UNION ALL SELECT 2) AS t
-
 #include "translate/tables/steps.hpp"
 
 namespace sqlrewrite::detail::translation {

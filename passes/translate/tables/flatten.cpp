@@ -1,7 +1,6 @@
 // Snowflake's FLATTEN of an array and SPLIT_TO_TABLE, as the UNNEST that unnest.cpp places for any target.
 //
 //     LATERAL FLATTEN(INPUT => a) AS f    becomes    UNNEST(a) AS f (value) WITH OFFSET AS index
-
 #include "translate/tables/steps.hpp"
 
 namespace sqlrewrite::detail::translation {

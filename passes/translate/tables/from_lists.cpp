@@ -1,7 +1,6 @@
 // What a list of tables means by default: how tightly its commas bind, and whether DUAL is a table.
 //
 //     FROM a, b RIGHT JOIN c ON x    is, on SQLite,    FROM a CROSS JOIN b RIGHT JOIN c ON x
-
 #include "translate/tables/steps.hpp"
 
 namespace sqlrewrite::detail::translation {

@@ -2,7 +2,6 @@
 //
 //     FROM a FULL JOIN b ON c
 //     FROM a LEFT JOIN b ON c  UNION ALL  FROM a RIGHT JOIN b ON c WHERE NOT EXISTS (SELECT 1 FROM a WHERE c)
-
 #include "translate/tables/steps.hpp"
 
 namespace sqlrewrite::detail::translation {

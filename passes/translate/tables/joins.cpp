@@ -1,5 +1,4 @@
 // USING as ON, semi and anti joins as EXISTS, and LATERAL and APPLY in each other's place.
-
 #include "translate/tables/steps.hpp"
 
 namespace sqlrewrite::detail::translation {

@@ -2,7 +2,6 @@
 //
 //     t PIVOT (SUM(x) FOR k IN ('a'))
 //     (SELECT g, SUM(CASE WHEN k = 'a' THEN x END) AS a FROM t GROUP BY g)
-
 #include "infer/pivot.hpp"
 #include "translate/tables/steps.hpp"
 

@@ -4,7 +4,6 @@
 //     FROM IDENTIFIER('t')   becomes    FROM t
 //     FROM t, t.tags AS x    becomes    FROM t, UNNEST(t.tags) AS x
 //     FROM t, (SELECT t.a)   becomes    FROM t, LATERAL (SELECT t.a)
-
 #include "translate/tables/steps.hpp"
 
 namespace sqlrewrite::detail::translation {

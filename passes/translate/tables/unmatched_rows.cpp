@@ -1,5 +1,4 @@
 // What a join or a correlated count gives for a row that nothing matches.
-
 #include "translate/tables/steps.hpp"
 
 namespace sqlrewrite::detail::translation {
