@@ -285,7 +285,7 @@ Ref NeutralTree::computed(std::string_view name, std::vector<Ref>& arguments, Re
     if (const Text regex = glob_to_regex(string_value(first).value_or(""))) return sql.string(*regex);
   }
   if (name == "length" && string_value(first) && (origin->span.empty() || provenance.contains(origin)))
-    return sql.number(count_characters(*string_value(first)));
+    return sql.number(static_cast<std::int64_t>(character_count(*string_value(first))));
   if (name == "nullif" && scaled_value(first).value_or(Scaled{}).digits != 0 && integer_value(arguments[1]) == 0)
     return first;
   if (name == "nullif" && meaning_of(first) == name && equal(as<Call>(first)->arguments[1], arguments[1])) return first;
