@@ -55,7 +55,7 @@ TEST_CASE("no real query is called broken") {
         broken.push_back(query["id"].get<std::string>() + ": " + error.message);
     }
   }
-  // The one that is listed is a fragment, with no FROM.
+  // The one query that is listed is a fragment, with no FROM.
   check_known_failures("called_broken", broken);
 }
 

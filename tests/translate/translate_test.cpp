@@ -175,10 +175,9 @@ TEST_CASE("a name that is an alias and a column keeps its meaning, or the doubt 
 TEST_CASE("a HAVING that becomes WHERE still reads the alias") {
   for (const char* to : {"postgres", "bigquery"}) {
     CHECK(*translated("SELECT a + 1 AS b FROM t HAVING b > 1", "mysql", to) ==
-          "SELECT a + 1 AS b FROM t WHERE (a + 1) > 1");
+          "SELECT a + 1 AS b FROM t WHERE a + 1 > 1");
   }
-  CHECK(translated("SELECT a + 1 AS a FROM t HAVING a > 1", "mysql", "clickhouse")->find("WHERE t.a > 1") ==
-        std::string::npos);
+  CHECK(translated("SELECT a + 1 AS a FROM t HAVING a > 1", "mysql", "clickhouse")->ends_with("WHERE t.a + 1 > 1"));
 }
 
 TEST_CASE("a subquery that reads an earlier table is marked LATERAL") {
