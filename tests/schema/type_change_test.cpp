@@ -210,7 +210,7 @@ std::string change_table(const Dialect& dialect) {
           cells[i] += fmt::format("{} `{}`", cells[i].empty() ? "" : ",", type_text(to, dialect));
       }
     }
-    if (std::ranges::all_of(cells, &std::string::empty)) continue;
+    if (cells == std::vector<std::string>(types.size())) continue;
     lines[0] += fmt::format(" {} |", heading);
     lines[1] += "---|";
     for (std::size_t i = 0; i < types.size(); ++i) lines[i + 2] += cells[i] + " |";
