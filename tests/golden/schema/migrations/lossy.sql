@@ -117,6 +117,7 @@ SET sql_mode = @sql_rewrite_mode;
 
 -- ==== postgres
 BEGIN;
+SET LOCAL lock_timeout = '3s';
 CREATE OR REPLACE FUNCTION pg_temp.try_cast(source anyelement, target text, INOUT result anycompatible) LANGUAGE plpgsql AS 'BEGIN EXECUTE format(''SELECT CAST($1 AS %s)'', target) INTO result USING source; EXCEPTION WHEN data_exception OR check_violation THEN result := NULL; END';
 ALTER TABLE readings ALTER COLUMN code TYPE INT USING pg_temp.try_cast(code, 'INT', CAST(NULL AS INT));
 ALTER TABLE readings ALTER COLUMN level TYPE DECIMAL(10, 4) USING CASE WHEN level BETWEEN -999999.9999 AND 999999.9999 OR level = 'NaN' THEN CAST(level AS DECIMAL(10, 4)) END;

@@ -144,7 +144,9 @@ CREATE TABLE shop.orders (id INT, n BIGINT, client INT, "Unit Price" NUMERIC(12,
   tags TEXT[], placed TIMESTAMPTZ, wait INTERVAL DAY TO SECOND(2), twice INT);
 
 -- ==== postgres
+-- refused, but with --allow-destructive-model:
 BEGIN;
+SET LOCAL lock_timeout = '3s';
 ALTER TABLE shop.orders ALTER COLUMN n TYPE BIGINT;
 ALTER TABLE shop.orders ALTER COLUMN "Unit Price" TYPE DECIMAL(12, 2);
 ALTER TABLE shop.orders ALTER COLUMN code TYPE VARCHAR(20) COLLATE "C";
@@ -158,5 +160,6 @@ COMMIT;
 -- note: shop.orders: code: VARCHAR(10) to VARCHAR(20) keeps every value; used by index by_code
 -- warning: shop.orders: url: dropped, with its values; used by the comment on url, index by_code, view shop.links
 -- warning: shop.orders: postgres refuses to drop url while view shop.links uses it
+-- warning: shop.orders: index by_code would go with the column url, though it also covers code
 -- note: shop.orders: retype n: in_place, rewrites_table, locks_table
 -- note: shop.orders: retype placed: in_place, assumes_utc, rewrites_table, locks_table

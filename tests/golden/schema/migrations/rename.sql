@@ -40,12 +40,15 @@ COMMIT;
 -- note: shop.orders: retype order: copy, rewrites_table, locks_table
 
 -- ==== mysql
+-- refused, but with --allow-destructive-model:
 ALTER TABLE shop.orders RENAME COLUMN amt TO `order`;
 ALTER TABLE shop.orders MODIFY COLUMN `order` BIGINT;
+-- warning: shop.orders: order would lose any NOT NULL, default or comment, since its definition is not known
 -- note: shop.orders: retype order: in_place, rewrites_table, locks_table
 
 -- ==== postgres
 BEGIN;
+SET LOCAL lock_timeout = '3s';
 ALTER TABLE shop.orders RENAME COLUMN amt TO "order";
 ALTER TABLE shop.orders ALTER COLUMN "order" TYPE BIGINT;
 COMMIT;
@@ -102,9 +105,11 @@ ALTER TABLE shop.orders RENAME COLUMN amt TO "order";
 ALTER TABLE shop.orders ALTER COLUMN "order" SET DATA TYPE BIGINT;
 
 -- ==== tsql
+-- refused, but with --allow-destructive-model:
 SET XACT_ABORT ON;
 BEGIN TRANSACTION;
 EXEC sp_rename 'shop.orders.amt', 'order', 'COLUMN';
 ALTER TABLE shop.orders ALTER COLUMN [order] BIGINT;
 COMMIT;
+-- warning: shop.orders: order would lose any NOT NULL, default or comment, since its definition is not known
 -- note: shop.orders: retype order: in_place, rewrites_table, locks_table

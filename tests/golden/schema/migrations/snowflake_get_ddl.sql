@@ -24,11 +24,13 @@ AS 'begin create table scratch (a int); end';
 CREATE TABLE orders (id INT, org VARCHAR(40), mail STRING, "Total" NUMBER(14, 2), seen TIMESTAMP);
 
 -- ==== snowflake
+-- refused, but with --allow-destructive-model:
 ALTER TABLE ORDERS DROP CLUSTERING KEY;
 ALTER TABLE ORDERS ALTER COLUMN ORG SET DATA TYPE VARCHAR(40) COLLATE 'en-ci';
 ALTER TABLE ORDERS ALTER COLUMN "Total" SET DATA TYPE NUMBER(14, 2);
 ALTER TABLE ORDERS DROP COLUMN MONTH;
 -- note: ORDERS: org: VARCHAR(20) to VARCHAR(40) keeps every value; used by the clustering key
 -- warning: ORDERS: MONTH: dropped, with its values; used by the clustering key, view MONTHLY
+-- warning: ORDERS: the key (ORG, MONTH) would go with the column MONTH, though it also covers ORG
 -- note: ORDERS: retype org: in_place, partition_column
 -- note: ORDERS: drop MONTH: in_place, partition_column

@@ -13,6 +13,7 @@ TBLPROPERTIES (
 CREATE TABLE hits (id BIGINT, tags MAP<STRING, BIGINT>, day DATE);
 
 -- ==== spark
+-- refused, but with --allow-destructive-model:
 DROP TABLE IF EXISTS spark_catalog.default.hits__sqlrewrite_new;
 CREATE TABLE spark_catalog.default.hits__sqlrewrite_new (
   id BIGINT COMMENT 'Key',
@@ -27,6 +28,7 @@ INSERT INTO spark_catalog.default.hits__sqlrewrite_new (id, tags, day) SELECT CA
 ALTER TABLE spark_catalog.default.hits RENAME TO spark_catalog.default.hits__sqlrewrite_old;
 ALTER TABLE spark_catalog.default.hits__sqlrewrite_new RENAME TO spark_catalog.default.hits;
 DROP TABLE spark_catalog.default.hits__sqlrewrite_old;
+-- warning: spark_catalog.default.hits: the new table would lack LOCATION 'file:/data/hits', since two tables must not share their files
 -- note: spark_catalog.default.hits: retype id: rebuild, rewrites_table, not_atomic
 -- note: spark_catalog.default.hits: retype tags: rebuild, rewrites_table, not_atomic
 -- note: spark_catalog.default.hits: run these with a client that stops at the first error

@@ -58,6 +58,7 @@ COMMIT;
 -- note: shop.orders: retype placed: in_place, rewrites_table
 
 -- ==== fabric
+-- refused, but with --allow-destructive-model:
 BEGIN TRANSACTION;
 IF @@TRANCOUNT > 0 ALTER TABLE shop.orders ADD zone INT;
 IF @@TRANCOUNT > 0 ALTER TABLE shop.orders ADD id__sqlrewrite_new BIGINT;
@@ -74,6 +75,8 @@ IF @@TRANCOUNT > 0 ALTER TABLE shop.orders DROP COLUMN placed;
 IF @@TRANCOUNT > 0 EXEC sp_rename 'shop.orders.placed__sqlrewrite_new', 'placed', 'COLUMN';
 IF @@TRANCOUNT > 0 ALTER TABLE shop.orders DROP COLUMN fax;
 COMMIT;
+-- warning: shop.orders: id would lose NOT NULL, which fabric cannot give the column that takes its place
+-- warning: shop.orders: amount would lose its default, which fabric cannot give the column that takes its place
 -- note: shop.orders: retype id: copy, rewrites_table, locks_table
 -- note: shop.orders: retype amount: copy, rewrites_table, locks_table
 -- note: shop.orders: retype placed: copy, rewrites_table, locks_table
@@ -90,6 +93,7 @@ ALTER TABLE shop.orders DROP COLUMN fax;
 
 -- ==== postgres
 BEGIN;
+SET LOCAL lock_timeout = '3s';
 ALTER TABLE shop.orders ADD COLUMN zone INT;
 ALTER TABLE shop.orders ALTER COLUMN id TYPE BIGINT;
 ALTER TABLE shop.orders ALTER COLUMN amount TYPE DECIMAL(14, 2);
@@ -100,6 +104,7 @@ COMMIT;
 -- note: shop.orders: retype placed: in_place, rewrites_table, locks_table
 
 -- ==== redshift
+-- refused, but with --allow-destructive-model:
 BEGIN;
 ALTER TABLE shop.orders ADD COLUMN zone INTEGER;
 ALTER TABLE shop.orders ADD COLUMN id__sqlrewrite_new BIGINT;
@@ -116,6 +121,7 @@ ALTER TABLE shop.orders DROP COLUMN placed;
 ALTER TABLE shop.orders RENAME COLUMN placed__sqlrewrite_new TO placed;
 ALTER TABLE shop.orders DROP COLUMN fax;
 COMMIT;
+-- warning: shop.orders: id would lose NOT NULL, which redshift cannot give the column that takes its place
 -- note: shop.orders: retype id: copy, rewrites_table, locks_table
 -- note: shop.orders: retype amount: copy, rewrites_table, locks_table
 -- note: shop.orders: retype placed: copy, rewrites_table, locks_table
