@@ -53,8 +53,9 @@ find_library(PG_QUERY_LIBRARY pg_query REQUIRED)
 target_link_libraries(syntax_tests PRIVATE ${PG_QUERY_LIBRARY})
 
 # The programs of docs/library.md, which see the library as its users do.
-foreach(example rewrite names history plan)
+foreach(example rewrite names history plan project)
   add_executable(example_${example} library/examples/${example}.cpp)
   target_link_libraries(example_${example} PRIVATE sqlrewrite::sqlrewrite)
   add_dependencies(library_tests example_${example})
 endforeach()
+target_link_libraries(example_project PRIVATE sqlrewrite::project sqlite3)

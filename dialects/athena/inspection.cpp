@@ -3,6 +3,14 @@
 
 namespace sqlrewrite::detail::athena {
 
-const Inspection& inspection() { return trino::inspection(); }
+const Inspection& inspection() {
+  static const Inspection facts = [] {
+    Inspection engine = trino::inspection();
+    engine.session_setup = engine.show_table = {};
+    engine.describing = Describing::ByDriver;
+    return engine;
+  }();
+  return facts;
+}
 
 }  // namespace sqlrewrite::detail::athena

@@ -20,6 +20,17 @@ const Inspection& inspection() {
     engine.view_definition =
         "SELECT as_select FROM system.tables WHERE database = COALESCE(@schema, currentDatabase()) AND name = "
         "@name";
+    engine.session_setup = "SET session_timezone = 'UTC'";
+    // A temporary table has no database.
+    engine.columns =
+        "SELECT t.engine, c.name, c.type, if(position(c.type, 'Nullable(') IN (1, 16), 'YES', 'NO'), "
+        "nullIf(c.default_expression, '') FROM (SELECT * FROM system.columns WHERE database IN (ifNull(@schema, "
+        "currentDatabase()), ifNull(@schema, '')) AND `table` = @name) AS c JOIN (SELECT database, engine FROM "
+        "system.tables WHERE database IN (ifNull(@schema, currentDatabase()), ifNull(@schema, '')) AND name = @name "
+        "ORDER BY database LIMIT 1) AS t ON t.database = c.database WHERE @catalog IS NULL ORDER BY c.position";
+    engine.describing = Describing::Statement;
+    engine.describe = "DESCRIBE ({0})";
+    engine.show_table = "SHOW CREATE TABLE {}";
     return engine;
   }();
   return facts;

@@ -35,6 +35,16 @@ const Inspection& inspection() {
         "LOWER(table_name) = LOWER(@name) AND (LOWER(schema_name) = LOWER(COALESCE(@schema, CURRENT_SCHEMA())) "
         "AND LOWER(database_name) = LOWER(COALESCE(@catalog, CURRENT_DATABASE())) OR schema_name = 'main' AND "
         "LOWER(database_name) = LOWER(@schema))";
+    engine.session_setup = "SET timezone = 'UTC'";
+    engine.describing = Describing::Statement;
+    engine.describe = "DESCRIBE {0}";
+    engine.definition =
+        "SELECT sql FROM (SELECT 0 AS place, sql, database_name, schema_name, table_name FROM DUCKDB_TABLES() UNION "
+        "ALL SELECT 1, sql, database_name, schema_name, table_name FROM DUCKDB_INDEXES() UNION ALL SELECT 2, sql, "
+        "database_name, NULL, NULL FROM DUCKDB_VIEWS() WHERE NOT internal) AS listed WHERE database_name = "
+        "CURRENT_DATABASE() AND sql IS NOT NULL AND IF(place = 2, CONTAINS(LOWER(sql), LOWER(@name)), "
+        "LOWER(table_name) = LOWER(@name) AND (LOWER(schema_name) = LOWER(@schema) OR schema_name = CURRENT_SCHEMA() "
+        "AND LOWER(COALESCE(@schema, database_name)) = LOWER(database_name))) ORDER BY place, sql";
     return engine;
   }();
   return facts;

@@ -45,6 +45,24 @@ const Inspection& inspection() {
         "SELECT VIEW_DEFINITION FROM information_schema.VIEWS WHERE TABLE_SCHEMA = COALESCE(@schema, DATABASE()) "
         "AND TABLE_NAME = @name";
     engine.table_names_have_case = true;
+    // A cast gives the session's collation, and a UNION refuses that beside a table's other one.
+    engine.session_setup =
+        "SET time_zone = '+00:00', collation_connection = IF(@@character_set_database = 'utf8mb4', "
+        "@@collation_database, @@collation_connection)";
+    // MariaDB lists a default as an expression. MySQL lists a literal's bare value, and marks an expression in EXTRA.
+    engine.columns =
+        "SELECT t.TABLE_TYPE, c.COLUMN_NAME, CONCAT(c.COLUMN_TYPE, IF(c.COLLATION_NAME <> t.TABLE_COLLATION AND "
+        "c.DATA_TYPE <> 'json', CONCAT(' COLLATE ', c.COLLATION_NAME), '')), c.IS_NULLABLE, CASE WHEN VERSION() LIKE "
+        "'%MariaDB%' THEN NULLIF(c.COLUMN_DEFAULT, 'NULL') WHEN c.EXTRA LIKE '%DEFAULT_GENERATED%' THEN "
+        "c.COLUMN_DEFAULT WHEN c.COLUMN_DEFAULT IS NOT NULL THEN QUOTE(c.COLUMN_DEFAULT) END FROM (SELECT * FROM "
+        "information_schema.TABLES WHERE TABLE_SCHEMA = COALESCE(@schema, DATABASE()) AND TABLE_NAME = @name) AS t "
+        "LEFT JOIN (SELECT * FROM information_schema.COLUMNS WHERE TABLE_SCHEMA = COALESCE(@schema, DATABASE()) AND "
+        "TABLE_NAME = @name) AS c ON TRUE WHERE @catalog IS NULL ORDER BY c.ORDINAL_POSITION";
+    // A temporary table is not in information_schema.
+    engine.show_columns = "SHOW COLUMNS FROM {}";
+    engine.missing_error = "doesn't exist";
+    engine.describing = Describing::TemporaryTable;
+    engine.show_table = "SHOW CREATE TABLE {}";
     return engine;
   }();
   return facts;

@@ -52,6 +52,42 @@ const Inspection& inspection() {
         "SELECT attname AS column_name FROM pg_catalog.pg_attribute WHERE attrelid = TO_REGCLASS(@path) AND "
         "attnum > 0 AND NOT attisdropped";
     engine.view_definition = "SELECT PG_GET_VIEWDEF(TO_REGCLASS(@path))";
+    // The printer writes a backslash in a string as itself.
+    engine.session_setup = "SET TimeZone = 'UTC';SET DateStyle = 'ISO';SET standard_conforming_strings = on";
+    // A name in another database is an error to TO_REGCLASS, which would spoil an open transaction.
+    engine.columns =
+        "SELECT CASE WHEN c.relkind IN ('v', 'm') THEN 'VIEW' END, a.attname, FORMAT_TYPE(a.atttypid, a.atttypmod), "
+        "CASE WHEN a.attnotnull THEN 'NO' END, PG_GET_EXPR(d.adbin, d.adrelid) FROM pg_catalog.pg_class AS c LEFT JOIN "
+        "pg_catalog.pg_attribute AS a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped LEFT JOIN "
+        "pg_catalog.pg_attrdef AS d ON d.adrelid = c.oid AND d.adnum = a.attnum WHERE c.oid = TO_REGCLASS(CASE WHEN "
+        "COALESCE(@catalog, CURRENT_DATABASE()) = CURRENT_DATABASE() THEN @path END) AND c.relkind IN ('r', 'p', 'f', "
+        "'v', 'm') ORDER BY a.attnum";
+    engine.type_definitions =
+        "WITH RECURSIVE used (id, depth) AS (SELECT to_regtype(@name)::oid, 0 UNION SELECT part.id, depth + 1 FROM "
+        "used JOIN pg_type AS t ON t.oid = used.id, LATERAL (SELECT t.typelem UNION ALL SELECT t.typbasetype UNION ALL "
+        "SELECT atttypid FROM pg_attribute WHERE attrelid = t.typrelid AND attnum > 0) AS part (id)) SELECT CASE "
+        "typtype WHEN 'e' THEN format('CREATE TYPE %s AS ENUM (%s);', t.oid::regtype, (SELECT "
+        "string_agg(quote_literal(enumlabel), ', ' ORDER BY enumsortorder) FROM pg_enum WHERE enumtypid = t.oid)) WHEN "
+        "'c' THEN format('CREATE TYPE %s AS (%s);', t.oid::regtype, (SELECT string_agg(format('%I %s', attname, "
+        "format_type(atttypid, atttypmod)), ', ' ORDER BY attnum) FROM pg_attribute WHERE attrelid = t.typrelid AND "
+        "attnum > 0 AND NOT attisdropped)) ELSE format('CREATE DOMAIN %s AS %s %s %s;', t.oid::regtype, "
+        "format_type(typbasetype, typtypmod), CASE WHEN typnotnull THEN 'NOT NULL' END, (SELECT "
+        "string_agg(regexp_replace(pg_get_constraintdef(k.oid), ' NOT VALID$', ''), ' ') FROM pg_constraint AS k WHERE "
+        "contypid = t.oid AND contype = 'c')) END FROM pg_type AS t WHERE t.oid = ANY (ARRAY(SELECT id FROM used)) AND "
+        "typtype IN ('e', 'c', 'd') ORDER BY (SELECT MAX(depth) FROM used WHERE id = t.oid) DESC";
+    engine.describing = Describing::TemporaryTable;
+    engine.uses =
+        "SELECT CASE WHEN r.oid IS NOT NULL THEN 'view' WHEN g.oid IS NOT NULL THEN 'trigger' WHEN k.oid IS NOT NULL "
+        "THEN 'constraint' ELSE 'index' END, COALESCE(r.ev_class::regclass::text, g.tgname, k.conname, "
+        "i.indexrelid::regclass::text), a.attname FROM pg_depend AS d JOIN pg_attribute AS a ON a.attrelid = "
+        "d.refobjid AND a.attnum = d.refobjsubid LEFT JOIN pg_rewrite AS r ON d.classid = r.tableoid AND r.oid = "
+        "d.objid LEFT JOIN pg_trigger AS g ON d.classid = g.tableoid AND g.oid = d.objid LEFT JOIN pg_constraint AS k "
+        "ON d.classid = k.tableoid AND k.oid = d.objid LEFT JOIN pg_index AS i ON d.classid = 'pg_class'::regclass AND "
+        "i.indexrelid = d.objid WHERE d.refobjid = to_regclass(@path) AND COALESCE(r.oid, g.oid, k.oid, i.indexrelid) "
+        "IS NOT NULL UNION SELECT 'partition', '', a.attname FROM pg_partitioned_table AS p JOIN pg_attribute AS a ON "
+        "a.attrelid = p.partrelid AND a.attnum = ANY (p.partattrs) WHERE p.partrelid = to_regclass(@path) UNION SELECT "
+        "'collation', c.collname, a.attname FROM pg_attribute AS a JOIN pg_collation AS c ON c.oid = a.attcollation "
+        "WHERE a.attrelid = to_regclass(@path) AND c.collname <> 'default' ORDER BY 1, 2, 3";
     return engine;
   }();
   return facts;

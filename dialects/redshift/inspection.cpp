@@ -7,6 +7,8 @@ const Inspection& inspection() {
   static const Inspection facts = [] {
     Inspection engine;
     engine.view_definition = "SELECT PG_GET_VIEWDEF(CAST(CAST(@path AS REGCLASS) AS OID))";
+    engine.session_setup = "SET timezone = 'UTC'";
+    engine.show_table = "SHOW TABLE {}";
     return engine;
   }();
   return facts;

@@ -8,6 +8,7 @@ const Inspection& inspection() {
     Inspection engine;
     engine.may_drop_unseen = true;
     engine.show_view = "SHOW CREATE VIEW {}";
+    engine.session_setup = "SET timezone = 'UTC'";
     return engine;
   }();
   return facts;

@@ -28,6 +28,14 @@ const Inspection& inspection() {
         "link.on_delete NOT IN ('NO ACTION', 'RESTRICT')";
     engine.column_names = "SELECT name AS column_name FROM PRAGMA_TABLE_INFO(@name, @schema)";
     engine.view_definition = "SELECT sql FROM sqlite_master WHERE type = 'view' AND LOWER(name) = LOWER(@name)";
+    engine.columns =
+        "SELECT t.type, c.name, c.type, CASE WHEN c.\"notnull\" THEN 'NO' END, c.dflt_value FROM "
+        "PRAGMA_TABLE_LIST(@name) AS t CROSS JOIN PRAGMA_TABLE_XINFO(t.name, t.schema) AS c WHERE c.hidden <> 1 AND "
+        "LOWER(t.schema) = LOWER(COALESCE(@schema, t.schema))";
+    engine.describing = Describing::TemporaryTable;
+    engine.definition =
+        "SELECT sql FROM sqlite_master WHERE sql IS NOT NULL AND (LOWER(tbl_name) = LOWER(@name) OR type = 'view' AND "
+        "INSTR(LOWER(sql), LOWER(@name))) ORDER BY type <> 'table', rowid";
     return engine;
   }();
   return facts;

@@ -8,6 +8,15 @@ const Inspection& inspection() {
     Inspection engine;
     engine.may_drop_unseen = true;
     engine.show_view = "SHOW CREATE VIEW {}";
+    engine.session_setup = "SET TIME ZONE 'UTC'";
+    engine.columns =
+        "SELECT t.table_type, c.column_name, c.data_type, c.is_nullable, c.column_default FROM @tables AS t JOIN "
+        "@columns AS c ON c.table_schema = t.table_schema AND c.table_name = t.table_name WHERE t.table_schema = "
+        "LOWER(COALESCE(@schema, CURRENT_SCHEMA)) AND t.table_name = LOWER(@name) ORDER BY c.ordinal_position";
+    engine.describing = Describing::Prepared;
+    engine.describe = "DESCRIBE OUTPUT described";
+    engine.described_type = 4;
+    engine.show_table = "SHOW CREATE TABLE {}";
     return engine;
   }();
   return facts;

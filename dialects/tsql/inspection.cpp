@@ -11,6 +11,11 @@ const Inspection& inspection() {
         "referenced_object_id = OBJECT_ID(@path) AND parent_object_id <> referenced_object_id AND "
         "delete_referential_action <> 0";
     engine.view_definition = "SELECT OBJECT_DEFINITION(OBJECT_ID(@path))";
+    engine.current_schema = "SCHEMA_NAME()";
+    engine.describing = Describing::Statement;
+    engine.describe = "EXEC sp_describe_first_result_set N{1}";
+    engine.described_name = 2;
+    engine.described_type = 5;
     return engine;
   }();
   return facts;

@@ -111,7 +111,8 @@ void guard_unseen_object(TableScript& script, const Model& model, std::span<cons
   const Inspection& catalog = sql.dialect().inspection();
   // Where a write can reach another table through a foreign key, it also can through a view.
   if (const Ref text = catalog.cascades.empty() ? nullptr : catalog_query(sql, catalog.view_definition, model.name)) {
-    script.guard(
+    script.inspect(
+        Effect::Unstated,
         sql.statement("SELECT 1 AS is_view FROM (SELECT (@text) AS view_text) AS listed WHERE view_text IS NOT NULL",
                       {{"text", text}}),
         "it is a view and the script would write to the table behind it");
@@ -120,11 +121,11 @@ void guard_unseen_object(TableScript& script, const Model& model, std::span<cons
   if (names == nullptr || columns.empty() || model.is_history()) return;
   std::vector<Ref> own;
   for (const TypedColumn& column : columns) own.push_back(sql.string(lower(column.name.text)));
-  script.guard(model.is_incremental() ? Effect::ChangesMeaning : Effect::ReplacesForeignObject,
-               sql.statement("SELECT column_name FROM (@names) AS listed WHERE LOWER(column_name) LIKE "
-                             "'%valid_to' AND LOWER(column_name) NOT IN (@own)",
-                             {{"names", names}, {"own", own}}),
-               "the table holds a history that this load would replace");
+  script.inspect(model.is_incremental() ? Effect::ChangesMeaning : Effect::ReplacesForeignObject,
+                 sql.statement("SELECT column_name FROM (@names) AS listed WHERE LOWER(column_name) LIKE "
+                               "'%valid_to' AND LOWER(column_name) NOT IN (@own)",
+                               {{"names", names}, {"own", own}}),
+                 "the table holds a history that this load would replace");
 }
 
 /// The model's query with no rows, so that a table is made for a range with nothing in it.

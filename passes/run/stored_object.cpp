@@ -58,12 +58,12 @@ bool selects_every_column(Refs items, std::span<const DatabaseColumn> columns, c
 
 }  // namespace
 
-std::vector<TypedColumn> typed_columns(std::span<const DatabaseColumn> columns, const Dialect& dialect) {
-  std::vector<TypedColumn> typed;
-  for (const DatabaseColumn& column : columns) {
-    typed.push_back({catalog_name(column.name, dialect), stored_type(column.type, column.type_definitions, dialect)});
-  }
-  return typed;
+std::vector<Row> ask_catalog(Connection& connection, Path object, std::string_view query, std::string_view show) {
+  Arena arena;
+  const Quoter sql(arena, connection.dialect());
+  const Ref statement =
+      show.empty() ? detail::catalog_query(sql, arena.text(query), object) : sql.clause(show, {sql.table(object)});
+  return statement != nullptr ? connection.execute(print(statement, sql.dialect())).rows : std::vector<Row>();
 }
 
 StoredObject look_at(Connection& connection, Path name) {
@@ -76,12 +76,10 @@ StoredObject look_at(Connection& connection, Path name) {
 }
 
 std::optional<std::vector<Attachment>> attachments_of(Connection& connection, Path name) {
-  Arena arena;
   const Dialect& dialect = connection.dialect();
-  const Ref query = detail::catalog_query(Quoter(arena, dialect), dialect.inspection().attachments, name);
-  if (query == nullptr) return std::nullopt;
+  if (dialect.inspection().attachments.empty()) return std::nullopt;
   std::vector<Attachment> attachments;
-  for (const Row& row : connection.execute(print(query, dialect)).rows) {
+  for (const Row& row : ask_catalog(connection, name, dialect.inspection().attachments)) {
     attachments.push_back({row[0].value_or(""), row[1].value_or(""),
                            row[2] ? catalog_name(*row[2], dialect) : OwnedName(), row[3].value_or("")});
   }
@@ -92,17 +90,13 @@ std::optional<std::vector<Attachment>> attachments_of(Connection& connection, Pa
 }
 
 std::string view_statement(Connection& connection, Path name) {
-  Arena arena;
-  const Quoter sql(arena, connection.dialect());
-  const detail::Inspection& engine = sql.dialect().inspection();
-  const Ref query = engine.show_view.empty() ? detail::catalog_query(sql, engine.view_definition, name)
-                                             : sql.clause(engine.show_view, {sql.table(name)});
-  const std::vector<Row> rows = connection.execute(print(query, sql.dialect())).rows;
+  const detail::Inspection& engine = connection.dialect().inspection();
+  const std::vector<Row> rows = ask_catalog(connection, name, engine.view_definition, engine.show_view);
   std::string text = rows.empty() ? "" : rows[0].back().value_or("");
   text.erase(text.find_last_not_of("; \n") + 1);
   text.erase(0, text.find_first_not_of(" \r\n"));
   if (text.empty() || detail::upper(text.substr(0, 6)) == "CREATE") return text;
-  return fmt::format("CREATE VIEW {} AS {}", print(name, sql.dialect()), text);
+  return fmt::format("CREATE VIEW {} AS {}", print(name, connection.dialect()), text);
 }
 
 Path table_behind(Connection& connection, Arena& arena, Path view) {

@@ -7,6 +7,10 @@
 
 namespace sqlrewrite::project {
 
+/// The rows of a query of the engine's `Inspection` about an object, or else of the statement that shows it. None if
+/// both are empty.
+std::vector<Row> ask_catalog(Connection& connection, Path object, std::string_view query, std::string_view show = {});
+
 /// Its kind and its columns, and what a view reads.
 StoredObject look_at(Connection& connection, Path name);
 

@@ -6,7 +6,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 
 #include <sqlrewrite/failure.hpp>
 #include <sqlrewrite/project/connection.hpp>
@@ -18,52 +17,6 @@
 
 namespace sqlrewrite::project {
 namespace {
-
-/// How to ask an engine about a table. `{0}` is its name as SQL; `{1}`, `{2}` and `{3}` are strings: that name, its
-/// last part, and its schema or else nothing.
-struct Introspection {
-  std::string_view engine;
-  /// Each row ends with a CREATE statement: of the table first, then of whatever may use it.
-  std::string_view statements;
-  /// Rows of a kind (a letter of `vitc`, `p` for the partition key or `l` for a collation), a name and a column.
-  std::string_view uses;
-};
-
-constexpr std::array introspections{
-    Introspection{
-        "duckdb",
-        "SELECT sql FROM (SELECT 0 AS place, sql, database_name, schema_name, table_name FROM duckdb_tables() "
-        "UNION ALL SELECT 1, sql, database_name, schema_name, table_name FROM duckdb_indexes() "
-        "UNION ALL SELECT 2, sql, database_name, NULL, NULL FROM duckdb_views() WHERE NOT internal) "
-        "WHERE database_name = current_database() AND sql IS NOT NULL AND IF(place = 2, "
-        "contains(lower(sql), lower({2})), lower(table_name) = lower({2}) AND (lower(schema_name) = lower({3}) "
-        "OR schema_name = current_schema() AND lower({3}) IN ('', lower(database_name)))) ORDER BY place, sql"},
-    Introspection{"sqlite",
-                  "SELECT sql FROM sqlite_master WHERE sql IS NOT NULL AND (lower(tbl_name) = lower({2}) OR "
-                  "type = 'view' AND instr(lower(sql), lower({2}))) ORDER BY type <> 'table', rowid"},
-    Introspection{"postgres", "",
-                  "SELECT CASE WHEN r.oid IS NOT NULL THEN 'v' WHEN g.oid IS NOT NULL THEN 't' WHEN k.oid IS NOT NULL "
-                  "THEN 'c' ELSE 'i' END, COALESCE(r.ev_class::regclass::text, g.tgname, k.conname, "
-                  "i.indexrelid::regclass::text), a.attname FROM pg_depend AS d "
-                  "JOIN pg_attribute AS a ON a.attrelid = d.refobjid AND a.attnum = d.refobjsubid "
-                  "LEFT JOIN pg_rewrite AS r ON d.classid = 'pg_rewrite'::regclass AND r.oid = d.objid "
-                  "LEFT JOIN pg_trigger AS g ON d.classid = 'pg_trigger'::regclass AND g.oid = d.objid "
-                  "LEFT JOIN pg_constraint AS k ON d.classid = 'pg_constraint'::regclass AND k.oid = d.objid "
-                  "LEFT JOIN pg_index AS i ON d.classid = 'pg_class'::regclass AND i.indexrelid = d.objid "
-                  "WHERE d.refobjid = to_regclass({1}) AND COALESCE(r.oid, g.oid, k.oid, i.indexrelid) IS NOT NULL "
-                  "UNION SELECT 'p', '', a.attname FROM pg_partitioned_table AS p JOIN pg_attribute AS a "
-                  "ON a.attrelid = p.partrelid AND a.attnum = ANY (p.partattrs) WHERE p.partrelid = to_regclass({1}) "
-                  "UNION SELECT 'l', c.collname, a.attname FROM pg_attribute AS a JOIN pg_collation AS c "
-                  "ON c.oid = a.attcollation WHERE a.attrelid = to_regclass({1}) AND c.collname <> 'default' "
-                  "ORDER BY 1, 2, 3"},
-    Introspection{"mysql", "SHOW CREATE TABLE {0}"},
-    Introspection{"clickhouse", "SHOW CREATE TABLE {0}"},
-    Introspection{"spark", "SHOW CREATE TABLE {0}"},
-    Introspection{"databricks", "SHOW CREATE TABLE {0}"},
-    Introspection{"trino", "SHOW CREATE TABLE {0}"},
-    Introspection{"redshift", "SHOW TABLE {0}"},
-    Introspection{"snowflake", "SELECT GET_DDL('TABLE', {1})"},
-};
 
 /// Reads a stored table. All its trees are in `arena`.
 class TableReader {
@@ -106,13 +59,11 @@ class TableReader {
   }
 
   std::optional<Diagnostic> add_definition(TableSchema& table) {
-    const auto* engine = std::find_if(introspections.begin(), introspections.end(),
-                                      [&](const Introspection& entry) { return entry.engine == dialect_.name; });
-    if (engine == introspections.end()) return {};
-    if (!engine->uses.empty()) add_uses(table, ask(engine->uses));
-    if (engine->statements.empty()) return {};
+    const detail::Inspection& engine = dialect_.inspection();
+    add_uses(table, ask_catalog(connection_, name_, engine.uses));
     std::string script;
-    for (const Row& row : ask(engine->statements)) script += row.back().value_or("") + "\n;\n";
+    for (const Row& row : ask_catalog(connection_, name_, engine.definition, engine.show_table))
+      script += row.back().value_or("") + "\n;\n";
     try {
       adopt(table, read_ddl(build_.arena(),
                             std::make_shared<const SourceFile>(SourceFile{print(name_, dialect_), script}), dialect_));
@@ -129,29 +80,25 @@ class TableReader {
     return node ? *node : nullptr;
   }
 
-  std::vector<Row> ask(std::string_view query) {
-    const auto string = [&](std::string_view text) { return print(build_.string(text), dialect_); };
-    const std::string name = print(name_, dialect_);
-    const std::string schema = name_.size() > 1 ? dialect_.stored_name(name_[name_.size() - 2]) : "";
-    return connection_
-        .execute(fmt::format(fmt::runtime(query), name, string(name), string(dialect_.stored_name(name_.back())),
-                             string(schema)))
-        .rows;
-  }
-
   void add_uses(TableSchema& table, const std::vector<Row>& rows) const {
     const detail::ColumnIndex index = detail::index_columns(table.columns, dialect_);
     for (const Row& row : rows) {
-      const char kind = row[0].value_or("i").front();
+      const std::string kind = row[0].value_or("");
       const OwnedName column = catalog_name(row[2].value_or(""), dialect_);
       const TableName name{row[1].value_or("")};
-      if (kind == 'p') {
+      if (kind == "partition") {
         table.partitioned_by.push_back(build_.column(column));
-      } else if (kind == 'l') {
+      } else if (kind == "collation") {
         const auto found = index.find(dialect_.name_key(column));
         if (found != index.end()) table.columns[found->second].type.collation = name[0].text;
       } else {
-        table.dependents.push_back({static_cast<Dependent::Kind>(std::string_view("vitc").find(kind)), name, {column}});
+        using enum Dependent::Kind;
+        table.dependents.push_back({kind == "view"      ? View
+                                    : kind == "index"   ? Index
+                                    : kind == "trigger" ? Trigger
+                                                        : Constraint,
+                                    name,
+                                    {column}});
       }
     }
   }

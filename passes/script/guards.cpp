@@ -29,9 +29,15 @@ Ref catalog_query(const Quoter& sql, std::string_view query, Path object, Ref li
   const auto part = [&](Path path, std::size_t from_end) {
     return path.size() > from_end ? sql.string(dialect.stored_name(path[path.size() - 1 - from_end])) : sql.null();
   };
-  std::vector<Name> views(object.begin(), object.end() - 1);
-  views.insert(views.end(), {{"INFORMATION_SCHEMA"}, {"VIEWS"}});
-  return sql.statement(query, {{"schema_views", sql.table(views)},
+  const auto listing = [&](std::string_view name) {
+    const std::size_t within = std::min<std::size_t>(object.size(), dialect.inspection().catalog_in_schema ? 1 : 2);
+    std::vector<Name> path(object.begin(), object.end() - static_cast<std::ptrdiff_t>(within));
+    path.insert(path.end(), {{"INFORMATION_SCHEMA"}, {name}});
+    return sql.table(path);
+  };
+  return sql.statement(query, {{"tables", listing("TABLES")},
+                               {"columns", listing("COLUMNS")},
+                               {"views", listing("VIEWS")},
                                {"path", sql.string(print(object, dialect))},
                                {"name", part(object, 0)},
                                {"schema", part(object, 1)},
@@ -67,6 +73,12 @@ void TableScript::guard(Effect effect, Ref offenders, std::string_view message) 
   message = sql_.arena().text(fmt::format("load of {} refused: {}", name, message));
   append({Role::Guard, raise_unless_empty(offenders, message), offenders, message,
           effect == Effect::Unstated ? Effect::None : effect, code_of(effect)});
+}
+
+void TableScript::inspect(Effect effect, Ref offenders, std::string_view message) {
+  const std::size_t before = steps_.size();
+  guard(effect, offenders, message);
+  if (steps_.size() > before && steps_.back().role == Role::Guard) steps_.back().role = Role::Inspect;
 }
 
 Ref TableScript::guards_passed() const {

@@ -107,6 +107,8 @@ class TableScript {
   void guard(Ref offenders, std::string_view message, Code code = Code::Guard);
   /// The same for rows that show an effect, if the judge refuses that.
   void guard(Effect effect, Ref offenders, std::string_view message);
+  /// The same for rows of the catalog that show the target to be something else than the model takes it for.
+  void inspect(Effect effect, Ref offenders, std::string_view message);
   /// A condition that a write must have where the engine goes on after an error: that no step before it failed. Else
   /// null.
   Ref guards_passed() const;

@@ -244,7 +244,7 @@ TEST_CASE("an error in the new version is broken") {
             .errors.at(0)
             .message == "columns: there is no column 'c' in m");
   CHECK(Planned(upstream(narrow, wide, "FULL", "SELECT *, 1 AS c FROM s.v")).last().errors.at(0).message ==
-        "two columns are named 'c'");
+        "s.m has a duplicate column 'c'");
   const Planned cycle(upstream(wide, "SELECT * FROM s.m", kept, "SELECT * FROM s.v"));
   CHECK(cycle.result()->models.size() == 2);
   for (const PlannedModel& planned : cycle.result()->models) CHECK(planned.verdict == Verdict::Broken);

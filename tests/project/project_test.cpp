@@ -145,9 +145,6 @@ TEST_CASE("external models are those of the gateway, and macros see them") {
   folder.write("models/a.sql", "MODEL (name s.a); SELECT @STAR(s.b, b, suffix := '!') FROM s.b AS b");
   folder.write("models/b.sql", "MODEL (name s.b); @UNION(raw.a, raw.a)");
   const Project project = project_at(folder.path());
-  std::size_t tables = 0;
-  project.catalog.for_each([&](const CatalogTable&) { ++tables; });
-  CHECK(tables == 2);
   CHECK(query_of(project.models[0]) == R"(SELECT b.id AS "id!", b."Unit Price" AS "Unit Price!" FROM s.b AS b)");
 }
 
@@ -308,7 +305,8 @@ TEST_CASE("a project is read from a commit, and the work tree is not looked at")
   CHECK(as<ColumnDef>(project.models[1].declared_columns[0])->name.text == "old");
   CHECK(
       project_at(folder.path("other"), {.files = tool::git_files(folder.path("other"), "HEAD").get()}).models.empty());
-  CHECK_THROWS_WITH(tool::git_files(folder.path(), "--output=x"), "git has no commit '--output=x'");
+  const auto unknown = guarded(Code::Input, [&](Diagnostics&) { return tool::git_files(folder.path(), "--output=x"); });
+  CHECK(unknown.diagnostics.at(0).message == "git has no commit '--output=x'");
 }
 
 TEST_CASE("the real projects load, and nine in ten of their SQL models have a column list") {

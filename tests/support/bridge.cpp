@@ -6,7 +6,6 @@
 
 #include <sqlrewrite/project/files.hpp>
 #include "db/driver.hpp"
-#include "db/server_catalog.hpp"
 #include "io/descriptor.hpp"
 #include "io/write.hpp"
 
@@ -23,7 +22,7 @@ class BridgeConnection final : public tool::Connection {
                               .sin_port = htons(static_cast<std::uint16_t>(std::stoi(port))),
                               .sin_addr = {htonl(INADDR_LOOPBACK)}};
     if (::connect(socket_.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0) lose_connection();
-    tool::start_session(*this);
+    start_session();
   }
 
   const Dialect& dialect() const override { return dialect_; }
@@ -40,12 +39,6 @@ class BridgeConnection final : public tool::Connection {
     }
     return result;
   }
-
-  std::vector<tool::DatabaseColumn> describe(std::string_view query) override {
-    return tool::describe_in_sql(*this, query).value();
-  }
-
-  std::optional<tool::DatabaseTable> find_table(Path name) override { return tool::find_table_in_sql(*this, name); }
 
  private:
   [[noreturn]] static void lose_connection() {

@@ -8,7 +8,6 @@
 #include <sqlrewrite/failure.hpp>
 #include <sqlrewrite/text.hpp>
 #include "db/driver.hpp"
-#include "db/server_catalog.hpp"
 
 namespace sqlrewrite::tool {
 namespace odbc {
@@ -165,7 +164,7 @@ class Session final : public Connection {
     std::array<char, 256> product{};
     api().get_info(connection_.get(), SQL_DBMS_NAME, product.data(), product.size(), nullptr);
     dialect_ = options.dialect != nullptr ? options.dialect : &dialect_of_product(product.data());
-    start_session(*this);
+    start_session();
   }
 
   const Dialect& dialect() const override { return *dialect_; }
@@ -181,7 +180,7 @@ class Session final : public Connection {
   }
 
   std::vector<DatabaseColumn> describe(std::string_view query) override {
-    if (std::optional<std::vector<DatabaseColumn>> columns = describe_in_sql(*this, query)) return *columns;
+    if (describes_in_sql()) return Connection::describe(query);
     const Handle statement(SQL_HANDLE_STMT, &connection_);
     statement.check(api().prepare(statement.get(), bytes(std::string(query).data()), SQL_NTS));
     std::vector<DatabaseColumn> columns;
@@ -190,8 +189,6 @@ class Session final : public Connection {
     }
     return columns;
   }
-
-  std::optional<DatabaseTable> find_table(Path name) override { return find_table_in_sql(*this, name); }
 
  private:
   static bool start(const Handle& statement, std::string_view sql) {

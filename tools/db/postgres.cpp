@@ -7,7 +7,6 @@
 
 #include "cli/interrupt.hpp"
 #include "db/driver.hpp"
-#include "db/server_catalog.hpp"
 
 namespace sqlrewrite::tool {
 namespace pq {
@@ -90,7 +89,7 @@ class Session final : public Connection {
       std::array<char, 256> ignored{};
       api().cancel(canceller_.get(), ignored.data(), ignored.size());
     });
-    start_session(*this);
+    start_session();
   }
 
   const Dialect& dialect() const override { return *find_dialect("postgres"); }
@@ -136,11 +135,9 @@ class Session final : public Connection {
         "(id, modifier, place) JOIN pg_catalog.pg_type AS t ON t.oid = c.id ORDER BY c.place",
         types, query.substr(0, query.find_last_not_of("; \t\r\n") + 1), names, modifiers));
     for (std::size_t i = 0; i < columns.size(); ++i) columns[i].type = spelled.rows.at(i)[0].value_or("");
-    add_postgres_definitions(*this, columns);
+    add_type_definitions(columns);
     return columns;
   }
-
-  std::optional<DatabaseTable> find_table(Path name) override { return find_table_in_sql(*this, name); }
 
  private:
   std::string last_message() const {

@@ -17,6 +17,8 @@ enum class Role : std::uint8_t {
   Write,
   Commit,
   CleanUp,  ///< Safe to run after a failure and a ROLLBACK too.
+  /// As a guard, but of what has the model's name, in a script for a database that nobody has looked at.
+  Inspect,
 };
 
 struct Step {

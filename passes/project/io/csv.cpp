@@ -72,14 +72,6 @@ class CsvScanner {
     if (field.quoted) field.text = quoted_text();
     while (!at_field_end()) field.text += take_character();
     field.span = span_from(begin);
-    const std::string_view written = text_.substr(begin, at_ - begin);
-    const std::size_t slash =
-        field.quoted && !options_.escape ? written.find(std::string{'\\', options_.quote}) : written.npos;
-    if (slash != written.npos && written.find_first_not_of(' ', slash + 2) != written.npos &&
-        written[slash + 2] != options_.quote) {
-      fail_in(file_, field.span, "the quotes of this field end in its middle, after a backslash",
-              "write a quote inside a field twice, or give a seed csv_settings (escapechar = '\\')");
-    }
     return field;
   }
 
@@ -87,9 +79,15 @@ class CsvScanner {
     const std::size_t begin = at_++;
     const Span opening = span_from(begin);
     std::string text;
-    for (;;) {
+    for (bool escapes_quotes = false;;) {
       if (at_ == text_.size()) fail_in(file_, opening, "this quote is never closed");
-      if (text_[at_] != options_.quote) {
+      // Some exports write a quote as `\"`. One with text right after it cannot be the field's end, and settles that.
+      const bool at_slashed_quote = text_[at_] == '\\' && at_ + 2 < text_.size() && text_[at_ + 1] == options_.quote;
+      if (at_slashed_quote && (escapes_quotes || text::is_word_character(text_[at_ + 2]))) {
+        escapes_quotes = true;
+        text += options_.quote;
+        at_ += 2;
+      } else if (text_[at_] != options_.quote) {
         text += take_character();
       } else if (++at_ < text_.size() && text_[at_] == options_.quote) {
         text += text_[at_++];

@@ -74,16 +74,22 @@ class Connection {
   /// Runs one statement. DuckDB, PostgreSQL and SQLite also take a script, and give its last statement's result.
   virtual QueryResult execute(std::string_view sql) = 0;
 
-  /// The names and types of a query's columns, without running it.
-  virtual std::vector<DatabaseColumn> describe(std::string_view query) = 0;
+  /// The names and types of a query's columns, without running it. As it stands it needs `describes_in_sql`.
+  virtual std::vector<DatabaseColumn> describe(std::string_view query);
 
   /// The table or view that a statement on this connection would mean by `name`, temporary ones included.
   /// Finding none leaves an open transaction usable.
-  virtual std::optional<DatabaseTable> find_table(Path name) = 0;
+  virtual std::optional<DatabaseTable> find_table(Path name);
 
   /// False while an empty database stands in for a file that is missing. A run calls `create` before its first write.
   virtual bool exists() const { return true; }
   virtual void create() {}
+
+ protected:
+  /// For a constructor: puts the session in UTC, and in the modes that printed SQL relies on.
+  void start_session();
+  bool describes_in_sql() const;
+  void add_type_definitions(std::vector<DatabaseColumn>& columns);
 };
 
 /// The database's columns, with names as a statement must write them. A type that cannot be read is Unknown.
