@@ -10,9 +10,9 @@
 #include <unordered_set>
 
 #include <sqlrewrite/failure.hpp>
+#include "common/tree_size.hpp"
 #include "facts/loading.hpp"
 #include "load/model_trees.hpp"
-#include "model/tree_size.hpp"
 #include "text.hpp"
 
 namespace sqlrewrite {

@@ -8,9 +8,9 @@
 #include <algorithm>
 #include <array>
 
+#include "common/calendar.hpp"
+#include "common/wording.hpp"
 #include "macro/expander.hpp"
-#include "model/calendar.hpp"
-#include "model/wording.hpp"
 
 namespace sqlrewrite::detail {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "model/wording.hpp"
+#include "common/wording.hpp"
 
 namespace sqlrewrite::detail {
 namespace {

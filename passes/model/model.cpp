@@ -5,7 +5,7 @@
 #include <array>
 
 #include <sqlrewrite/failure.hpp>
-#include "model/wording.hpp"
+#include "common/wording.hpp"
 
 namespace sqlrewrite {
 namespace {

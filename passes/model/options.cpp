@@ -6,7 +6,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "model/wording.hpp"
+#include "common/wording.hpp"
 
 namespace sqlrewrite::detail {
 

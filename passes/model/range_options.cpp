@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "model/calendar.hpp"
+#include "common/calendar.hpp"
 #include "text.hpp"
 
 namespace sqlrewrite::detail {

@@ -7,9 +7,9 @@
 
 #include <algorithm>
 
+#include "common/tree_size.hpp"
 #include "macro/jinja.hpp"
 #include "model/header.hpp"
-#include "model/tree_size.hpp"
 #include "text.hpp"
 
 namespace sqlrewrite {

@@ -8,7 +8,6 @@
 #include <algorithm>
 
 #include <sqlrewrite/graph.hpp>
-#include "schema/columns.hpp"
 #include "text.hpp"
 
 namespace sqlrewrite {
@@ -234,7 +233,7 @@ Result<std::vector<Ref>> script_of(Arena& arena, const TableName& table, const M
   return guarded(Code::Migration, [&](Diagnostics& warnings) {
     const Quoter sql(arena, dialect);
     detail::TableScript script(sql, as<Table>(sql.table(std::vector<Name>(table.begin(), table.end())))->path,
-                               detail::table_label(table), warnings);
+                               text::dotted(table), warnings);
     script.meet({.kind = Stored::Table}, policy);
     return script.of_migration(migration, changes);
   });

@@ -3,7 +3,7 @@
 #include <sqlrewrite/translate.hpp>
 
 #include <sqlrewrite/failure.hpp>
-#include "model/tree_size.hpp"
+#include "common/tree_size.hpp"
 #include "translate/clauses/steps.hpp"
 #include "translate/functions/neutral.hpp"
 #include "translate/names/steps.hpp"

@@ -14,3 +14,8 @@ endif()
 
 add_executable(consumer main.cpp)
 target_link_libraries(consumer PRIVATE sqlrewrite::sqlrewrite)
+
+if(TARGET sqlrewrite::project)
+  add_executable(runner project.cpp)
+  target_link_libraries(runner PRIVATE sqlrewrite::project sqlite3)
+endif()

@@ -37,7 +37,8 @@ std::string repository_path(std::string_view relative);
 /// Nothing where it is missing. That is no skip: tests over it are extras, and the others must be proof enough.
 std::optional<std::string> shared_path(std::string_view relative);
 
-/// Says that the running test left something out, and why. The test run lists these at its end.
+/// Says that the running test left something out, and why. The test run lists these at its end, and under
+/// `SQL_REWRITE_NO_SKIPS` it fails.
 void skip(std::string_view reason);
 
 }  // namespace sqlrewrite::test

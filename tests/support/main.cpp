@@ -43,5 +43,5 @@ int main(int argc, char** argv) {
   int status = 0;
   sqlrewrite::tool::with_large_stack([&] { status = doctest::Context(argc, argv).run(); });
   for (const std::string& reason : sqlrewrite::test::skips) std::cout << "SKIPPED: " << reason << '\n';
-  return status;
+  return !sqlrewrite::test::skips.empty() && std::getenv("SQL_REWRITE_NO_SKIPS") != nullptr ? 1 : status;
 }

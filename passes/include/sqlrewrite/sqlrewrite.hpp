@@ -1,4 +1,4 @@
-// The whole library.
+// The whole core library, but for failure.hpp and text.hpp, whose names are short.
 #pragma once
 
 #include <sqlrewrite/arena.hpp>
@@ -8,6 +8,7 @@
 #include <sqlrewrite/data_type.hpp>
 #include <sqlrewrite/diagnostic.hpp>
 #include <sqlrewrite/dialect.hpp>
+#include <sqlrewrite/effect.hpp>
 #include <sqlrewrite/extend.hpp>
 #include <sqlrewrite/format.hpp>
 #include <sqlrewrite/graph.hpp>
@@ -15,6 +16,7 @@
 #include <sqlrewrite/infer.hpp>
 #include <sqlrewrite/instant.hpp>
 #include <sqlrewrite/load.hpp>
+#include <sqlrewrite/locator.hpp>
 #include <sqlrewrite/model.hpp>
 #include <sqlrewrite/name.hpp>
 #include <sqlrewrite/node.hpp>
@@ -22,11 +24,14 @@
 #include <sqlrewrite/plan.hpp>
 #include <sqlrewrite/print.hpp>
 #include <sqlrewrite/quote.hpp>
+#include <sqlrewrite/range.hpp>
 #include <sqlrewrite/read_model.hpp>
 #include <sqlrewrite/schema_change.hpp>
 #include <sqlrewrite/scope.hpp>
 #include <sqlrewrite/step.hpp>
+#include <sqlrewrite/stored.hpp>
 #include <sqlrewrite/table_check.hpp>
+#include <sqlrewrite/table_ruling.hpp>
 #include <sqlrewrite/translate.hpp>
 #include <sqlrewrite/transpile.hpp>
 #include <sqlrewrite/tree.hpp>

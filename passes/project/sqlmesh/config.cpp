@@ -8,7 +8,7 @@
 
 #include <sqlrewrite/failure.hpp>
 #include <sqlrewrite/project/files.hpp>
-#include "model/wording.hpp"
+#include "common/wording.hpp"
 #include "project/io/yaml.hpp"
 #include "project/sqlmesh/external_models.hpp"
 #include "project/sqlmesh/layout.hpp"

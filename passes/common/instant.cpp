@@ -4,7 +4,7 @@
 
 #include <chrono>
 
-#include "model/calendar.hpp"
+#include "common/calendar.hpp"
 #include "text.hpp"
 
 namespace sqlrewrite {
