@@ -8,10 +8,10 @@ const Loading& loading() {
     Loading engine = trino::loading();
     // "MERGE INTO" and "Create Iceberg tables" in the user guide: MERGE needs Iceberg, and such a table needs a
     // LOCATION.
-    engine.staging = Staging::Nowhere;
-    engine.cannot_create = "an Iceberg table needs a LOCATION";
-    engine.create_or_replace_table = false;
-    engine.replacement = Replacement::None;
+    engine.tables.cannot_create = "an Iceberg table needs a LOCATION";
+    engine.tables.create_or_replace = false;
+    engine.work_tables.staging = Staging::Nowhere;
+    engine.writes.replacement = Replacement::None;
     return engine;
   }();
   return facts;

@@ -15,23 +15,25 @@ const Loading& loading() {
     };
     Loading engine;
     // "Multi-statement transactions": they hold DML, but no DDL on permanent tables. The script runs as one query.
-    engine.transactions = Transactions::Rows;
-    engine.staging = Staging::Temporary;
-    engine.create_like = "CREATE TABLE {} LIKE {}";
-    engine.create_or_replace_table = true;
-    engine.row_changes = RowChanges::Merge;
-    engine.replacement = Replacement::Refill;
-    engine.guard = "SELECT IF(COUNT(*) > 0, ERROR(@message), NULL) FROM (@offenders) AS offenders";
-    engine.time_type = "DATETIME";
-    engine.clock = "CURRENT_DATETIME('UTC')";
-    engine.snapshot_clock_is_zoned = true;
-    engine.zoned_to_utc = "DATETIME(@value, 'UTC')";
-    engine.utc_to_zoned = "TIMESTAMP(@value, 'UTC')";
-    engine.any_to_utc = "DATETIME(CAST(@value AS TIMESTAMP), 'UTC')";
-    engine.to_text = "CAST(@value AS STRING)";
-    engine.md5 = "TO_HEX(MD5(@value))";
+    engine.transactions.scope = Transactions::Rows;
 
-    engine.compared_as = compared_as;
+    engine.tables.create_like = "CREATE TABLE {} LIKE {}";
+    engine.tables.create_or_replace = true;
+
+    engine.work_tables.staging = Staging::Temporary;
+    engine.writes.row_changes = RowChanges::Merge;
+    engine.writes.replacement = Replacement::Refill;
+    engine.writes.guard = as_template("SELECT IF(COUNT(*) > 0, ERROR(@message), NULL) FROM (@offenders) AS offenders");
+
+    engine.comparison.compared_as = compared_as;
+    engine.time.type = "DATETIME";
+    engine.time.clock = "CURRENT_DATETIME('UTC')";
+    engine.time.snapshot_clock_is_zoned = true;
+    engine.time.zoned_to_utc = "DATETIME(@value, 'UTC')";
+    engine.time.utc_to_zoned = "TIMESTAMP(@value, 'UTC')";
+    engine.time.any_to_utc = "DATETIME(CAST(@value AS TIMESTAMP), 'UTC')";
+    engine.text.to_text = "CAST(@value AS STRING)";
+    engine.text.md5 = "TO_HEX(MD5(@value))";
     return engine;
   }();
   return facts;

@@ -13,28 +13,32 @@ const Loading& loading() {
     };
     Loading engine;
     // Executed on ClickHouse 26.7, with MergeTree tables.
-    engine.table_clause = "ENGINE = MergeTree ORDER BY tuple()";
-    engine.create_like = "CREATE TABLE {} AS {}";
-    engine.swap = "EXCHANGE TABLES {} AND {}";
-    engine.create_or_replace_table = true;
-    engine.replacement = Replacement::Swap;
-    engine.guard = "SELECT throwIf(count(*) > 0, @message) FROM (@offenders) AS offenders";
+    engine.schemas.creation = SchemaCreation::Statement;
+    engine.schemas.create = "CREATE DATABASE IF NOT EXISTS {}";
+    engine.tables.table_clause = "ENGINE = MergeTree ORDER BY tuple()";
+    engine.tables.create_like = "CREATE TABLE {} AS {}";
+    engine.tables.swapping = Swapping::Exchange;
+    engine.tables.swap = "EXCHANGE TABLES {} AND {}";
+    engine.tables.create_or_replace = true;
+
+    engine.writes.replacement = Replacement::Swap;
+    engine.writes.guard = as_template("SELECT throwIf(count(*) > 0, @message) FROM (@offenders) AS offenders");
     // By default an outer join fills in zeros, and an alias hides the column that it is named after.
-    engine.standard_query =
+    engine.queries.standard_query =
         "SELECT * FROM (@query) AS result SETTINGS join_use_nulls = 1, prefer_column_name_to_alias = 1";
-    engine.fast_full_join = true;
-    engine.nested_compared_as = "toString(@value)";
-    engine.time_type = "Nullable(DateTime64(6, 'UTC'))";
-    engine.timestamp_is_unfit = true;
-    engine.clock = "now64(6, 'UTC')";
-    engine.any_to_utc =
+    engine.queries.fast_full_join = true;
+
+    engine.comparison.nested_compared_as = "toString(@value)";
+    engine.comparison.compared_as = compared_as;
+    engine.time.type = "Nullable(DateTime64(6, 'UTC'))";
+    engine.time.timestamp_is_unfit = true;
+    engine.time.clock = "now64(6, 'UTC')";
+    engine.time.zones = Zones::Cast;
+    engine.time.any_to_utc =
         "CASE WHEN toTypeName(@value) LIKE '%Date%' THEN CAST(@value AS Nullable(DateTime64(6, 'UTC'))) "
         "ELSE parseDateTime64BestEffortOrNull(toString(@value), 6, 'UTC') END";
-    engine.to_text = "toString(@value)";
-    engine.md5 = "lower(hex(MD5(@value)))";
-
-    engine.compared_as = compared_as;
-    engine.create_schema = "CREATE DATABASE IF NOT EXISTS {}";
+    engine.text.to_text = "toString(@value)";
+    engine.text.md5 = "lower(hex(MD5(@value)))";
     return engine;
   }();
   return facts;

@@ -7,11 +7,11 @@ const Loading& loading() {
   static const Loading facts = [] {
     Loading engine = spark::loading();
     // Tables are Delta, where each statement is atomic: "MERGE INTO" and "INSERT" in the SQL language reference.
-    engine.create_or_replace_table = true;
-    engine.rebuilds_by_default = false;
-    engine.replacement = Replacement::Overwrite;
+    engine.tables.create_or_replace = true;
     // "CREATE VIEW": OR REPLACE drops the view, and its grants with it.
-    engine.alter_view = "ALTER VIEW {} AS {}";
+    engine.views.replacement = ViewReplacement::Alter;
+    engine.writes.rebuilds_by_default = false;
+    engine.writes.replacement = Replacement::Overwrite;
     return engine;
   }();
   return facts;

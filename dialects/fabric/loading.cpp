@@ -12,21 +12,21 @@ const Loading& loading() {
         {TypeKind::Unknown, "", "CAST(@value AS VARBINARY(MAX))"},
     };
     Loading engine = tsql::loading();
-    engine.compared_as = compared_as;
     // "Transactions in Fabric Data Warehouse" and "T-SQL surface area": DDL is transactional, and locks are its own.
-    engine.abort_on_error = {};
+    engine.transactions.abort_on_error = {};
     // With no XACT_ABORT a batch may go on after its rollback. Each write then misses the work table that it reads.
-    engine.continues_after_error = true;
-    engine.if_in_transaction = "IF @@TRANCOUNT > 0 {}";
-    engine.lock_name = {};
+    engine.transactions.after_error = AfterError::GoesOnRolledBack;
+    engine.transactions.safeguard = "IF @@TRANCOUNT > 0 {}";
+    engine.locks.lock_name = {};
+    engine.work_tables.staging = Staging::Beside;
+    engine.work_tables.temporary_prefix = {};
     // @@ROWCOUNT is not documented for it. A failed statement rolls the transaction back, which THROW might not.
-    engine.guard =
+    engine.writes.guard = as_template(
         "SELECT CAST(CONCAT(CASE WHEN COUNT(*) > 0 THEN @message END, COUNT(*)) AS INT) AS offending_rows "
-        "FROM (@offenders) AS offenders";
-    engine.to_text = "CONVERT(VARCHAR(8000), @value, 121)";
-    engine.md5 = "LOWER(CONVERT(VARCHAR(32), HASHBYTES('MD5', @value), 2))";
-    engine.staging = Staging::Beside;
-    engine.temporary_prefix = {};
+        "FROM (@offenders) AS offenders");
+    engine.comparison.compared_as = compared_as;
+    engine.text.to_text = "CONVERT(VARCHAR(8000), @value, 121)";
+    engine.text.md5 = "LOWER(CONVERT(VARCHAR(32), HASHBYTES('MD5', @value), 2))";
     return engine;
   }();
   return facts;

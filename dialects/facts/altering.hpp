@@ -77,10 +77,10 @@ struct NamedTypes {
   /// Give enum `{}` the label `{}`, at its end or before the label `{}`.
   Shape append_label;
   Shape insert_label;
-  /// Blocks for `Loading::run_text`, of `{type}`, and of the text `{name}` that names it. Tables share a type, so each
-  /// does nothing if another table's migration has done it, or has yet to.
-  /// The first runs `{statements}` if there is no such type. The second renames it to `{aside}` if the table that the
-  /// text `{table}` names still uses it. The third drops it if no column uses it.
+  /// Blocks for `BlockFacts::run_text`, of `{type}`, and of the text `{name}` that names it. Tables share a type, so
+  /// each does nothing if another table's migration has done it, or has yet to. The first runs `{statements}` if there
+  /// is no such type. The second renames it to `{aside}` if the table that the text `{table}` names still uses it. The
+  /// third drops it if no column uses it.
   std::string_view create_if_missing;
   std::string_view set_aside_if_used;
   std::string_view drop_if_unused;
@@ -109,7 +109,7 @@ enum class FieldChanges : std::uint8_t { None, RestatingType, ByPath };
 /// How a table is made again in a new shape.
 enum class Rebuilding : std::uint8_t {
   FillAndRename,   ///< A new table is filled, and takes the old one's name.
-  CopyDefinition,  ///< The same, from `Loading::create_like` where no definition is at hand.
+  CopyDefinition,  ///< The same, from `TableFacts::create_like` where no definition is at hand.
   Replace,         ///< CREATE OR REPLACE, while its keys stay. It is also the way to change a nested type.
   RenameFirst,     ///< The old table moves aside under `detached_rename`, and goes once `copied_whole` holds.
 };

@@ -14,41 +14,46 @@ const Loading& loading() {
     };
     Loading engine;
     // Executed on MariaDB 10.11 and MySQL 9.6, which cannot read a temporary table twice in one query.
-    engine.transactions = Transactions::Rows;
+    engine.transactions.scope = Transactions::Rows;
     // A script that failed still holds the lock, and taking it twice would need two releases. MySQL 9.6 has no MD5.
-    engine.lock_name =
-        "SELECT IF(IS_USED_LOCK(SHA2(@name, 256)) = CONNECTION_ID(), 1, GET_LOCK(SHA2(@name, 256), 31536000))";
-    engine.unlock_name = "SELECT RELEASE_LOCK(SHA2(@name, 256))";
-    engine.create_like = "CREATE TABLE {} LIKE {}";
-    engine.row_changes = RowChanges::UpdateAndInsert;
-    engine.replacement = Replacement::Refill;
+    engine.locks.lock_name = as_template(
+        "SELECT IF(IS_USED_LOCK(SHA2(@name, 256)) = CONNECTION_ID(), 1, GET_LOCK(SHA2(@name, 256), 31536000))");
+    engine.locks.unlock_name = as_template("SELECT RELEASE_LOCK(SHA2(@name, 256))");
+
+    engine.tables.create_like = "CREATE TABLE {} LIKE {}";
+    // The renames of one statement are atomic.
+    engine.tables.swapping = Swapping::RenameBoth;
+    engine.tables.swap = "RENAME TABLE {} TO {} , {} TO {}";
+
+    // MariaDB has no hash join by default, and MySQL has none in an UPDATE.
+    engine.work_tables.indexing = Indexing::ForJoins;
+    engine.work_tables.digest = "CRC32(@value)";
+    engine.writes.row_changes = RowChanges::UpdateAndInsert;
+    engine.writes.replacement = Replacement::Refill;
     // SIGNAL needs a stored program. A bad mode is quoted in its error, whatever the session's own mode is.
-    engine.guard = "SET SQL_MODE = CASE WHEN EXISTS ( {} ) THEN {} ELSE @@SQL_MODE END";
+    engine.writes.guard = as_shape("SET SQL_MODE = CASE WHEN EXISTS ( {} ) THEN {} ELSE @@SQL_MODE END");
     // As bytes, since two collations may clash. A wider type only adds zeros, or a time of midnight.
-    engine.value_altered =
+    engine.writes.value_altered =
         "CAST(@stored AS BINARY) <> CAST(@given AS BINARY) AND "
         "CAST(REGEXP_REPLACE(CAST(@stored AS CHAR), '[0 :.]+$', '') AS BINARY) <> "
         "CAST(REGEXP_REPLACE(CAST(@given AS CHAR), '[0 :.]+$', '') AS BINARY)";
-    engine.loose_collation = true;
-    engine.time_type = "DATETIME(6)";
-    engine.timestamp_is_unfit = true;
-    engine.clock = "UTC_TIMESTAMP(6)";
+    engine.queries.max_columns = 1017;
+    engine.queries.fast_running_min = false;
+
+    engine.comparison.loose_collation = true;
+    engine.comparison.compared_as = compared_as;
+    engine.time.type = "DATETIME(6)";
+    engine.time.timestamp_is_unfit = true;
+    engine.time.clock = "UTC_TIMESTAMP(6)";
+    engine.time.zones = Zones::SessionInUtc;
     // MariaDB reads no offset, and its CONVERT_TZ ends in 2038. As a time, the number -53000 is -05:30:00.
-    engine.any_to_utc =
+    engine.time.any_to_utc =
         "CASE WHEN @value REGEXP ':.*[-+][0-9:]+$' "
         "THEN SUBTIME(CAST(REGEXP_SUBSTR(@value, '^[0-9-]+[T ][0-9:.]+') AS DATETIME(6)), "
         "CAST(RPAD(REPLACE(REGEXP_SUBSTR(@value, '[-+][0-9:]+$'), ':', ''), 7, '0') AS SIGNED)) "
         "ELSE CAST(REGEXP_REPLACE(@value, ' ?(Z|UTC)$', '') AS DATETIME(6)) END";
-    engine.max_columns = 1017;
-    engine.to_text = "CAST(@value AS CHAR)";
-    engine.concat = "CONCAT(@left, @right)";
-
-    engine.compared_as = compared_as;
-    // MariaDB has no hash join by default, and MySQL has none in an UPDATE.
-    engine.create_index = "CREATE INDEX {} ON {} ( {} )";
-    engine.index_digest = "CRC32(@value)";
-    // The renames of one statement are atomic.
-    engine.rename_two = "RENAME TABLE {} TO {} , {} TO {}";
+    engine.text.to_text = "CAST(@value AS CHAR)";
+    engine.text.concat = "CONCAT(@left, @right)";
     return engine;
   }();
   return facts;

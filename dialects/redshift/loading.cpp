@@ -12,30 +12,34 @@ const Loading& loading() {
     };
     Loading engine;
     // "BEGIN" and "LOCK" in the SQL reference.
-    engine.transactions = Transactions::RowsAndDdl;
-    engine.lock_table = "LOCK {}";
+    engine.transactions.scope = Transactions::RowsAndDdl;
+    engine.locks.lock_table = "LOCK {}";
     // "Isolation levels in Amazon Redshift": CREATE TABLE takes the snapshot too.
-    engine.locks_before_snapshot = true;
+    engine.locks.table = TableLock::FirstStatement;
+
     // "CREATE TABLE AS" has no IF NOT EXISTS.
-    engine.create_like_if_missing = "CREATE TABLE IF NOT EXISTS {} ( LIKE {} )";
-    engine.staging = Staging::Temporary;
-    engine.row_changes = RowChanges::UpdateAndInsert;
-    engine.replacement = Replacement::Refill;
-    engine.guard = "SELECT CAST(CASE WHEN COUNT(*) > 0 THEN @message END AS INT) FROM (@offenders) AS offenders";
+    engine.tables.if_missing = IfMissing::ByLike;
+    engine.tables.create_if_missing = "CREATE TABLE IF NOT EXISTS {} ( LIKE {} )";
+    // DROP TABLE is refused while a view without NO SCHEMA BINDING depends on the table.
+    engine.views.bind = true;
+
+    engine.work_tables.staging = Staging::Temporary;
+    engine.writes.row_changes = RowChanges::UpdateAndInsert;
+    engine.writes.replacement = Replacement::Refill;
+    engine.writes.guard =
+        as_template("SELECT CAST(CASE WHEN COUNT(*) > 0 THEN @message END AS INT) FROM (@offenders) AS offenders");
+    engine.queries.max_columns = 1600;
+
+    engine.comparison.compared_as = compared_as;
     // "SYSDATE": the start of the transaction, in the session's zone.
-    engine.clock = "CAST(SYSDATE AS TIMESTAMPTZ) AT TIME ZONE 'UTC'";
-    engine.snapshot_clock = "CAST(GETDATE() AS TIMESTAMP)";
-    engine.zoned_to_utc = "CAST(@value AS TIMESTAMPTZ) AT TIME ZONE 'UTC'";
-    engine.utc_to_zoned = "@value AT TIME ZONE 'UTC'";
-    engine.any_to_utc =
+    engine.time.clock = "CAST(SYSDATE AS TIMESTAMPTZ) AT TIME ZONE 'UTC'";
+    engine.time.snapshot_clock = "CAST(GETDATE() AS TIMESTAMP)";
+    engine.time.zoned_to_utc = "CAST(@value AS TIMESTAMPTZ) AT TIME ZONE 'UTC'";
+    engine.time.utc_to_zoned = "@value AT TIME ZONE 'UTC'";
+    engine.time.any_to_utc =
         "CASE WHEN LOWER(CAST(@value AS VARCHAR)) ~ ':.*([-+z]|[a-z]{3})' "
         "THEN CAST(@value AS TIMESTAMPTZ) AT TIME ZONE 'UTC' ELSE CAST(@value AS TIMESTAMP) END";
-    engine.max_columns = 1600;
-    engine.to_text = "CAST(@value AS VARCHAR(65535))";
-
-    engine.compared_as = compared_as;
-    // DROP TABLE is refused while a view without NO SCHEMA BINDING depends on the table.
-    engine.views_bind = true;
+    engine.text.to_text = "CAST(@value AS VARCHAR(65535))";
     return engine;
   }();
   return facts;

@@ -7,20 +7,22 @@ const Loading& loading() {
   static const Loading facts = [] {
     Loading engine;
     // "START TRANSACTION": only read-only ones exist. "FLUSH"; "ALTER TABLE ... SWAP WITH".
-    engine.flush = "FLUSH";
-    engine.swap = "ALTER TABLE {} SWAP WITH {}";
-    engine.swap_followers = "SELECT objid FROM rw_catalog.rw_depend WHERE refobjid = CAST(@path AS REGCLASS)";
-    engine.replacement = Replacement::Swap;
-    engine.guard = "SELECT CAST(CASE WHEN COUNT(*) > 0 THEN @message END AS INT) FROM (@offenders) AS offenders";
-    engine.clock = "NOW() AT TIME ZONE 'UTC'";
-    engine.zoned_to_utc = "CAST(@value AS TIMESTAMPTZ) AT TIME ZONE 'UTC'";
-    engine.utc_to_zoned = "@value AT TIME ZONE 'UTC'";
-    engine.any_to_utc =
+    engine.transactions.flush = "FLUSH";
+    engine.tables.swapping = Swapping::Exchange;
+    engine.tables.swap = "ALTER TABLE {} SWAP WITH {}";
+    engine.tables.swap_followers = "SELECT objid FROM rw_catalog.rw_depend WHERE refobjid = CAST(@path AS REGCLASS)";
+    // CREATE VIEW has no OR REPLACE.
+    engine.views.replacement = ViewReplacement::DropAndCreate;
+    engine.writes.replacement = Replacement::Swap;
+    engine.writes.guard =
+        as_template("SELECT CAST(CASE WHEN COUNT(*) > 0 THEN @message END AS INT) FROM (@offenders) AS offenders");
+    engine.time.clock = "NOW() AT TIME ZONE 'UTC'";
+    engine.time.zoned_to_utc = "CAST(@value AS TIMESTAMPTZ) AT TIME ZONE 'UTC'";
+    engine.time.utc_to_zoned = "@value AT TIME ZONE 'UTC'";
+    engine.time.any_to_utc =
         "CASE WHEN LOWER(CAST(@value AS VARCHAR)) ~ ':.*([-+z]|[a-z]{3})' "
         "THEN CAST(@value AS TIMESTAMPTZ) AT TIME ZONE 'UTC' ELSE CAST(@value AS TIMESTAMP) END";
-    engine.to_text = "CAST(@value AS VARCHAR)";
-    // CREATE VIEW has no OR REPLACE.
-    engine.replaces_views = false;
+    engine.text.to_text = "CAST(@value AS VARCHAR)";
     return engine;
   }();
   return facts;

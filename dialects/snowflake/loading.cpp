@@ -12,33 +12,36 @@ const Loading& loading() {
     };
     Loading engine;
     // "Transactions": each DDL statement commits, a failed statement leaves its transaction open, and SnowSQL goes on.
-    engine.transactions = Transactions::Rows;
-    engine.abort_on_error = "ALTER SESSION SET TRANSACTION_ABORT_ON_ERROR = TRUE";
-    engine.continues_after_error = true;
-    engine.staging = Staging::Temporary;
-    engine.create_like = "CREATE TABLE {} LIKE {}";
-    engine.swap = "ALTER TABLE {} SWAP WITH {}";
-    engine.create_or_replace_table = true;
-    engine.insert_overwrite = true;
-    engine.row_changes = RowChanges::Merge;
+    engine.transactions.scope = Transactions::Rows;
+    engine.transactions.abort_on_error = "ALTER SESSION SET TRANSACTION_ABORT_ON_ERROR = TRUE";
+    engine.transactions.after_error = AfterError::GoesOn;
+
+    engine.tables.create_like = "CREATE TABLE {} LIKE {}";
+    engine.tables.swapping = Swapping::Exchange;
+    engine.tables.swap = "ALTER TABLE {} SWAP WITH {}";
+    engine.tables.create_or_replace = true;
+    engine.tables.clusters_listed_columns = true;
+    // "CREATE VIEW": without it, OR REPLACE drops the grants.
+    engine.views.keep_grants = "COPY GRANTS";
+
+    engine.work_tables.staging = Staging::Temporary;
+    engine.writes.row_changes = RowChanges::Merge;
     // INSERT OVERWRITE has no condition that could hold it back after a guard has failed.
-    engine.replacement = Replacement::Refill;
-    engine.guard = "SELECT CAST(CASE WHEN COUNT(*) > 0 THEN @message END AS INT) FROM (@offenders) AS offenders";
-    engine.fast_full_join = true;
-    engine.time_type = "TIMESTAMP_NTZ";
-    engine.clock = "SYSDATE()";
-    engine.zoned_to_utc = "CAST(CONVERT_TIMEZONE('UTC', @value) AS TIMESTAMP_NTZ)";
-    engine.utc_to_zoned = "TO_TIMESTAMP_TZ(TO_CHAR(@value, 'YYYY-MM-DD HH24:MI:SS.FF6') || ' +00:00')";
-    engine.any_to_utc =
+    engine.writes.replacement = Replacement::Refill;
+    engine.writes.guard =
+        as_template("SELECT CAST(CASE WHEN COUNT(*) > 0 THEN @message END AS INT) FROM (@offenders) AS offenders");
+    engine.queries.fast_full_join = true;
+
+    engine.comparison.compared_as = compared_as;
+    engine.time.type = "TIMESTAMP_NTZ";
+    engine.time.clock = "SYSDATE()";
+    engine.time.zoned_to_utc = "CAST(CONVERT_TIMEZONE('UTC', @value) AS TIMESTAMP_NTZ)";
+    engine.time.utc_to_zoned = "TO_TIMESTAMP_TZ(TO_CHAR(@value, 'YYYY-MM-DD HH24:MI:SS.FF6') || ' +00:00')";
+    engine.time.any_to_utc =
         "CASE WHEN REGEXP_INSTR(CAST(@value AS VARCHAR), ':.*[-+Z]') > 0 "
         "THEN CAST(CONVERT_TIMEZONE('UTC', CAST(@value AS TIMESTAMP_TZ)) AS TIMESTAMP_NTZ) "
         "ELSE CAST(@value AS TIMESTAMP_NTZ) END";
-    engine.to_text = "CAST(@value AS VARCHAR)";
-
-    engine.compared_as = compared_as;
-    // "CREATE VIEW": without it, OR REPLACE drops the grants.
-    engine.keep_grants = "COPY GRANTS";
-    engine.clusters_listed_columns = true;
+    engine.text.to_text = "CAST(@value AS VARCHAR)";
     return engine;
   }();
   return facts;

@@ -21,28 +21,31 @@ const Loading& loading() {
   static const Loading facts = [] {
     Loading engine;
     // Executed on Trino 434 with Iceberg tables.
-    engine.create_or_replace_table = true;
-    engine.row_changes = RowChanges::Merge;
-    engine.replacement = Replacement::Merge;
-    engine.guard = "SELECT CASE WHEN COUNT(*) > 0 THEN FAIL(@message) END FROM (@offenders) AS offenders";
-    engine.fast_full_join = true;
-    engine.time_type = "TIMESTAMP(6)";
-    engine.timestamp_is_unfit = true;
-    engine.stored_type = in_iceberg;
-    engine.clock = "CAST(AT_TIMEZONE(CURRENT_TIMESTAMP(6), 'UTC') AS TIMESTAMP(6))";
-    engine.zoned_to_utc = "CAST(AT_TIMEZONE(CAST(@value AS TIMESTAMP(6) WITH TIME ZONE), 'UTC') AS TIMESTAMP(6))";
-    engine.utc_to_zoned = "WITH_TIMEZONE(@value, 'UTC')";
+    engine.tables.create_or_replace = true;
+    engine.tables.stored_type = in_iceberg;
+    engine.tables.partition_transforms = true;
+
+    engine.writes.row_changes = RowChanges::Merge;
+    engine.writes.replacement = Replacement::Merge;
+    engine.writes.guard =
+        as_template("SELECT CASE WHEN COUNT(*) > 0 THEN FAIL(@message) END FROM (@offenders) AS offenders");
+    engine.queries.fast_full_join = true;
+
+    engine.comparison.text_with_time = false;
+    engine.time.type = "TIMESTAMP(6)";
+    engine.time.timestamp_is_unfit = true;
+    engine.time.clock = "CAST(AT_TIMEZONE(CURRENT_TIMESTAMP(6), 'UTC') AS TIMESTAMP(6))";
+    engine.time.zoned_to_utc = "CAST(AT_TIMEZONE(CAST(@value AS TIMESTAMP(6) WITH TIME ZONE), 'UTC') AS TIMESTAMP(6))";
+    engine.time.utc_to_zoned = "WITH_TIMEZONE(@value, 'UTC')";
     // A cast takes no T between the date and the time.
-    engine.any_to_utc =
+    engine.time.any_to_utc =
         "CAST(AT_TIMEZONE(CASE WHEN TYPEOF(@value) LIKE '%with time zone' "
         "THEN CAST(@value AS TIMESTAMP(6) WITH TIME ZONE) "
         "ELSE CAST(REGEXP_REPLACE(CAST(@value AS VARCHAR), '([0-9])T([0-9])', '$1 $2') || "
         "CASE WHEN REGEXP_LIKE(CAST(@value AS VARCHAR), ':.*[-+A-Za-z]') THEN '' ELSE ' UTC' END "
         "AS TIMESTAMP(6) WITH TIME ZONE) END, 'UTC') AS TIMESTAMP(6))";
-    engine.to_text = "CAST(@value AS VARCHAR)";
-    engine.md5 = "LOWER(TO_HEX(MD5(TO_UTF8(@value))))";
-    engine.compares_text_with_time = false;
-    engine.partition_transforms = true;
+    engine.text.to_text = "CAST(@value AS VARCHAR)";
+    engine.text.md5 = "LOWER(TO_HEX(MD5(TO_UTF8(@value))))";
     return engine;
   }();
   return facts;

@@ -13,42 +13,45 @@ const Loading& loading() {
     };
     Loading engine;
     // "SET XACT_ABORT", "THROW", "sp_getapplock" and "SELECT - INTO Clause" in the Transact-SQL reference.
-    engine.transactions = Transactions::RowsAndDdl;
-    engine.abort_on_error = "SET XACT_ABORT ON";
+    engine.transactions.scope = Transactions::RowsAndDdl;
+    engine.transactions.abort_on_error = "SET XACT_ABORT ON";
     // The procedure reports a timeout or a deadlock only by its return code.
-    engine.lock_name =
+    engine.locks.lock_name = as_shape(
         "EXEC sp_getapplock {} , 'Exclusive' IF APPLOCK_MODE ( 'public' , {} , 'Transaction' ) <> 'Exclusive' "
-        "THROW 50000 , 'another load holds the table' , 1";
-    engine.staging = Staging::Temporary;
-    engine.temporary_prefix = "#";
-    engine.unless_exists = "IF OBJECT_ID ( {} ) IS NULL {}";
-    engine.select_into = true;
-    engine.row_changes = RowChanges::UpdateAndInsert;
-    engine.replacement = Replacement::Refill;
+        "THROW 50000 , 'another load holds the table' , 1");
+
+    // CREATE SCHEMA must be the first statement of its batch.
+    engine.schemas.creation = SchemaCreation::AsText;
+    engine.schemas.create = "IF SCHEMA_ID ( {} ) IS NULL EXEC ( {} )";
+    engine.tables.create_if_missing = "IF OBJECT_ID ( {} ) IS NULL {}";
+    engine.tables.if_missing = IfMissing::SelectInto;
+    engine.views.replacement = ViewReplacement::OrReplaceInOwnBatch;
+    engine.blocks.run_text = "EXEC ( {} )";
+
+    engine.work_tables.staging = Staging::Temporary;
+    engine.work_tables.temporary_prefix = "#";
+    engine.writes.row_changes = RowChanges::UpdateAndInsert;
+    engine.writes.replacement = Replacement::Refill;
     // EXISTS cannot hold a WITH.
-    engine.guard = "{} IF @@ROWCOUNT > 0 THROW 50000 , {} , 1";
-    engine.fast_full_join = true;
-    engine.loose_collation = true;
-    engine.time_type = "DATETIME2(6)";
-    engine.timestamp_is_unfit = true;
-    engine.clock = "CAST(SYSUTCDATETIME() AS DATETIME2(6))";
-    engine.zoned_to_utc = "CAST(SWITCHOFFSET(@value, '+00:00') AS DATETIME2(6))";
-    engine.utc_to_zoned = "TODATETIMEOFFSET(@value, '+00:00')";
-    engine.any_to_utc = "CAST(SWITCHOFFSET(CAST(@value AS DATETIMEOFFSET), '+00:00') AS DATETIME2(6))";
-    engine.max_columns = 1024;
+    engine.writes.guard = as_shape("{} IF @@ROWCOUNT > 0 THROW 50000 , {} , 1");
+    engine.queries.fast_full_join = true;
+    engine.queries.max_columns = 1024;
+
+    engine.comparison.loose_collation = true;
+    engine.comparison.compared_as = compared_as;
+    engine.time.type = "DATETIME2(6)";
+    engine.time.timestamp_is_unfit = true;
+    engine.time.clock = "CAST(SYSUTCDATETIME() AS DATETIME2(6))";
+    engine.time.zoned_to_utc = "CAST(SWITCHOFFSET(@value, '+00:00') AS DATETIME2(6))";
+    engine.time.utc_to_zoned = "TODATETIMEOFFSET(@value, '+00:00')";
+    engine.time.any_to_utc = "CAST(SWITCHOFFSET(CAST(@value AS DATETIMEOFFSET), '+00:00') AS DATETIME2(6))";
     // A CAST would drop the seconds of a DATETIME; types without styles ignore this one.
-    engine.to_text = "CONVERT(NVARCHAR(MAX), @value, 121)";
-    engine.concat = "@left + @right";
+    engine.text.to_text = "CONVERT(NVARCHAR(MAX), @value, 121)";
+    engine.text.concat = "@left + @right";
     // Of UTF-8, since the database's code page may make question marks of a key.
-    engine.md5 =
+    engine.text.md5 =
         "LOWER(CONVERT(VARCHAR(32), HASHBYTES('MD5', CAST(@value COLLATE Latin1_General_100_BIN2_UTF8 AS "
         "VARCHAR(MAX))), 2))";
-
-    engine.compared_as = compared_as;
-    // CREATE VIEW and CREATE SCHEMA must each be the first statement of its batch.
-    engine.create_schema = "IF SCHEMA_ID ( {} ) IS NULL EXEC ( {} )";
-    engine.view_needs_own_batch = true;
-    engine.run_text = "EXEC ( {} )";
     return engine;
   }();
   return facts;

@@ -4,149 +4,129 @@
 #include <cmath>
 #include <numeric>
 
-#include "history/load.hpp"
-#include "history/load_history.hpp"
+#include "history/parts.hpp"
 
-namespace sqlrewrite::detail {
+namespace sqlrewrite::detail::history {
 namespace {
 
-RefList shown_key(const HistoryLoad& load) { return load.labelled_key(load.key_columns(plain_row)); }
-
-void guard_nulls(HistoryLoad& load, const Hole& rows) {
-  if (load.options().on_null_key == OnNullKey::Error) {
-    load.guard(load.query("SELECT @key FROM @rows WHERE NOT @whole",
-                          {rows, {"key", shown_key(load)}, {"whole", load.key_is_whole(load.key_columns(plain_row))}}),
-               "null key: a key part is NULL (on_null_key)");
-  }
-  if (load.has_stamp()) {
-    load.guard(load.query("SELECT @key FROM @rows WHERE @stamp IS NULL AND @usable ORDER BY 1",
-                          {rows, {"key", shown_key(load)}, {"usable", load.is_usable()}}),
-               "null stamp: the updated_at_name column is NULL");
-  }
-}
+constexpr std::string_view open_before = "SELECT COUNT(*) AS open_before FROM stored WHERE @open";
 
 /// Only the keys that repeat have their values compared, which in a clean batch is none.
 void guard_duplicates(HistoryLoad& load, const Hole& rows) {
-  const Ref stamp = load.has_stamp() ? load.value("@stamp") : nullptr;
-  const Ref own_stamp = load.options().replay ? stamp : nullptr;
-  load.define(
-      "repeated",
-      load.query("SELECT @key, @latest_stamp FROM @rows WHERE @usable GROUP BY @keys, @own_stamp HAVING COUNT(*) > 1",
-                 {rows,
-                  {"key", load.named(load.key_columns(plain_row), load.key_columns(t_row))},
-                  {"latest_stamp", stamp != nullptr ? load.named(load.value("MAX(@stamp)"), "t_stamp") : nullptr},
-                  {"usable", load.is_usable()},
-                  {"own_stamp", own_stamp}}));
-  const RefList columns = load.model_columns(plain_row);
-  load.define(
-      "rivals",
-      load.query("SELECT DISTINCT @keys, @stamped, @values FROM @rows JOIN @repeated ON @same_key AND @is_latest",
-                 {rows,
-                  {"stamped", stamp},
-                  {"values", load.named(load.comparables(columns, plain_row), load.model_columns(t_row))},
-                  {"same_key", load.same_stored_key()},
-                  {"is_latest", stamp != nullptr ? load.value("@stamp = @t_stamp") : nullptr}}));
-  load.guard(load.query("SELECT @key, @stamped FROM @rivals GROUP BY @keys, @stamped HAVING COUNT(*) > 1 ORDER BY 1",
-                        {{"key", shown_key(load)}, {"stamped", stamp}}),
-             stamp != nullptr ? "duplicate key: different rows have one key and stamp (on_duplicate_key)"
-                              : "duplicate key: different rows have one key (on_duplicate_key)");
+  const HistoryTable& table = load.table;
+  const Hole newest{"newest", table.value_if(table.has_stamp(), "MAX(stamp)")};
+  load.work.define("repeated",
+                   "SELECT @keys_as_t_keys, @newest AS t_stamp FROM @rows WHERE @usable "
+                   "GROUP BY @keys, @each_stamp HAVING COUNT(*) > 1",
+                   {rows, newest, {"each_stamp", table.value_if(table.options.replay, "stamp")}});
+  const Columns& columns = table.columns;
+  const RefList values = named_like(table.sql, columns.comparables(columns.of_model()), columns.of_model(other_row));
+  load.work.define("variants",
+                   "SELECT DISTINCT @keys, @any_stamp, @values FROM @rows JOIN repeated ON @same_key AND @is_newest",
+                   {rows, {"values", values}, {"is_newest", table.value_if(table.has_stamp(), "stamp = t_stamp")}});
+  load.work.guard(
+      table.has_stamp() ? duplicate_stamps : "duplicate key: different rows have one key (on_duplicate_key)",
+      "SELECT @shown_key, @any_stamp FROM variants GROUP BY @keys, @any_stamp HAVING COUNT(*) > 1 ORDER BY 1");
 }
 
+/// Where scans are dear, the one that counts the open versions for `at_first` also tells whether any is late.
 void guard_execution_time(HistoryLoad& load) {
-  const Hole start{"start", load.at(Managed::ValidFrom, plain_row)};
-  const Hole finish{"finish", load.at(Managed::ValidTo, plain_row)};
-  const Ref closed = load.options().valid_to_current != nullptr ? load.is_closed(plain_row) : nullptr;
-  const Hole late{"late", load.value("@start > @now OR @finish > @now AND @closed",
-                                     {start, finish, {"now", load.now()}, {"closed", closed}})};
-  Ref any_late = nullptr;
-  if (load.engine().saves_scans) {
-    load.define("at_first",
-                load.query("SELECT COUNT(CASE WHEN @open THEN 1 END) AS open_before, "
-                           "COUNT(CASE WHEN @late THEN 1 END) AS late_versions FROM @stored WHERE @open OR @late",
-                           {{"open", load.is_open(plain_row)}, late}));
-    load.materialize("at_first");
-    any_late = load.value("(SELECT late_versions FROM @at_first) > 0");
-  }
-  load.guard(
-      load.query("SELECT @key, @start, @finish FROM @stored WHERE @any_late AND @late ORDER BY 1",
-                 {{"key", load.labelled_key(load.key_of(plain_row))}, start, finish, late, {"any_late", any_late}}),
-      "time goes back: the table has a version later than the execution time", Code::TimeGoesBack);
+  const HistoryTable& table = load.table;
+  const Hole late{"late", table.value("@valid_from > @now OR @valid_to > @now AND @is_an_end",
+                                      {{"now", load.now}, {"is_an_end", table.times.is_not_open_end()}})};
+  const bool shares_scan = table.sql.engine().work_tables.batch == BatchReading::OnePass;
+  const std::string_view both =
+      "SELECT COUNT(CASE WHEN @open THEN 1 END) AS open_before, "
+      "COUNT(CASE WHEN @late THEN 1 END) AS late_versions FROM stored WHERE @open OR @late";
+  load.work.define("at_first", shares_scan ? both : open_before, {late}, {.staged = shares_scan});
+  const Hole any_late{"any_late", table.value_if(shares_scan, "(SELECT late_versions FROM at_first) > 0")};
+  load.work.guard("time goes back: the table has a version later than the execution time",
+                  "SELECT @key, @valid_from, @valid_to FROM stored WHERE @any_late AND @late ORDER BY 1",
+                  {{"key", table.key.labelled(table.key.computed_from())}, any_late, late}, Code::TimeGoesBack);
 }
 
 /// Refuses a batch whose `batch_end` and the relation's `table_end` meet the condition.
-void guard_batch_end(HistoryLoad& load, std::string_view relation, Ref condition, std::string_view message) {
-  const Ref start = load.later(load.at(Managed::ValidFrom, plain_row), load.validity(load.stored_stamp(plain_row)));
-  const Ref end = load.when(load.is_closed(plain_row), load.at(Managed::ValidTo, plain_row), nullptr);
+void guard_batch_end(HistoryLoad& load, std::string_view message, std::string_view relation, Ref condition) {
+  const HistoryTable& table = load.table;
+  const Ref start = table.sql.later(table.times.valid_from(), table.times.validity(table.times.stored_stamp()));
+  const Ref last = table.sql.later(start, table.value("CASE WHEN @closed THEN @valid_to END"));
   // The batch may be a view, and DuckDB 1.5 fails to plan the MAX of a column if the view's filter leaves no rows.
-  const Ref newest = load.value("MAX(CASE WHEN @stamp IS NOT NULL THEN @stamp END)");
-  load.guard(load.query("SELECT batch_end, table_end FROM (SELECT @newest AS batch_end FROM @batch) AS @of_batch "
-                        "CROSS JOIN (SELECT MAX(@last) AS table_end FROM @versions) AS @of_table WHERE @condition",
-                        {{"newest", load.validity(newest)},
-                         {"last", load.later(start, end)},
-                         {"versions", load.word(relation)},
-                         {"condition", condition}}),
-             message);
+  const Ref newest = table.times.validity(table.value("MAX(CASE WHEN stamp IS NOT NULL THEN stamp END)"));
+  load.work.guard(message,
+                  "SELECT batch_end, table_end FROM (SELECT @newest AS batch_end FROM batch) AS of_batch "
+                  "CROSS JOIN (SELECT MAX(@last) AS table_end FROM @rows) AS of_table WHERE @condition",
+                  {{"newest", newest}, {"last", last}, {"rows", table.name(relation)}, {"condition", condition}});
+}
+
+void guard_deleted_fraction(HistoryLoad& load, double limit) {
+  load.work.define("open_count",
+                   "SELECT COUNT(*) AS keys_before FROM (SELECT DISTINCT @t_keys FROM latest) AS distinct_keys");
+  if (load.table.options.replay) {
+    // Each stamp is a load of its own, and is measured against the keys that were open just before it.
+    load.work.define("moves",
+                     "SELECT stamp AS deleted_at, 1 AS growth, 0 AS deleted FROM changes WHERE opens_at IS NOT NULL "
+                     "UNION ALL SELECT CASE WHEN updates = 1 THEN closes_at ELSE ends_at END, -1, "
+                     "CASE WHEN removed_at IS NULL THEN 0 ELSE 1 END "
+                     "FROM changes WHERE closes_at IS NOT NULL OR ends_at IS NOT NULL");
+    load.work.define("deletions",
+                     "SELECT deleted_at, deleted_keys, keys_before - net + SUM(net) "
+                     "OVER (ORDER BY deleted_at ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS open_keys "
+                     "FROM (SELECT deleted_at, SUM(growth) AS net, SUM(deleted) AS deleted_keys FROM moves "
+                     "GROUP BY deleted_at) AS per_stamp CROSS JOIN open_count");
+  } else {
+    load.work.define("deletions",
+                     "SELECT deleted_keys, keys_before AS open_keys FROM (SELECT COUNT(*) AS deleted_keys "
+                     "FROM changes WHERE in_batch IS NULL) AS gone CROSS JOIN open_count");
+  }
+  // As a ratio of whole numbers, so that a share exactly at the limit passes on every engine.
+  constexpr std::int64_t whole = 1'000'000;
+  const std::int64_t part = std::llround(limit * whole);
+  const auto reduced = [&](std::int64_t number) { return load.table.sql.number(number / std::gcd(part, whole)); };
+  load.work.guard(fmt::format("it would delete more than {} of the open keys (max_deleted_fraction)", limit),
+                  "SELECT * FROM deletions WHERE deleted_keys * 1.0 * @whole > open_keys * 1.0 * @part",
+                  {{"whole", reduced(whole)}, {"part", reduced(part)}});
 }
 
 }  // namespace
 
 void guard_batch(HistoryLoad& load, std::string_view relation) {
-  const Hole rows{"rows", load.word(relation)};
-  const bool replays_by_column = load.options().replay && !load.by_time();
-  guard_nulls(load, rows);
+  const HistoryTable& table = load.table;
+  const Hole rows{"rows", table.name(relation)};
+  if (table.options.on_null_key == OnNullKey::Error)
+    load.work.guard("null key: a key part is NULL (on_null_key)", "SELECT @shown_key FROM @rows WHERE NOT @whole_key",
+                    {rows});
+  if (table.has_stamp())
+    load.work.guard("null stamp: the updated_at_name column is NULL",
+                    "SELECT @shown_key FROM @rows WHERE stamp IS NULL AND @usable ORDER BY 1", {rows});
   // A replay by column finds them in its own sort.
-  if (load.options().on_duplicate_key == OnDuplicateKey::Error && !replays_by_column) guard_duplicates(load, rows);
+  if (table.options.on_duplicate_key == OnDuplicateKey::Error && (!table.options.replay || table.by_time()))
+    guard_duplicates(load, rows);
 }
 
 void guard_times(HistoryLoad& load) {
-  if (load.request().full_refresh) return;
-  if (!load.has_stamp()) guard_execution_time(load);
-  if (load.request().restate_from) {
-    guard_batch_end(load, "actual",
-                    load.value("table_end >= @time AND (batch_end IS NULL OR batch_end < table_end)",
-                               {{"time", load.stamp_literal(to_string(*load.request().restate_from))}}),
-                    "the batch ends before the history that --restate-from would remove");
+  const HistoryTable& table = load.table;
+  if (load.request.full_refresh || table.has_stamp()) load.work.define("at_first", open_before);
+  if (load.request.full_refresh) return;
+  if (!table.has_stamp()) guard_execution_time(load);
+  if (const std::optional<Instant> from = load.request.restate_from) {
+    guard_batch_end(load, "the batch ends before the history that --restate-from would remove", "actual",
+                    table.value("table_end >= @time AND (batch_end IS NULL OR batch_end < table_end)",
+                                {{"time", table.times.stamp_at(*from)}}));
   }
-  if (load.options().replay && !load.by_time()) {
-    guard_batch_end(load, "stored", load.value("batch_end < table_end"),
-                    "the batch ends before the table does; to redo history use --restate-from");
-  }
+  if (table.options.replay && !table.by_time())
+    guard_batch_end(load, "the batch ends before the table does; to redo history use --restate-from", "stored",
+                    table.value("batch_end < table_end"));
+  if (table.model.range_options.batch_size > 0 && !table.options.replay) load.script.guard_start(table.model);
 }
 
-void guard_deletions(HistoryLoad& load) {
-  const std::optional<double> limit = load.options().max_deleted_fraction;
-  if (!limit || (!load.options().invalidate_hard_deletes && load.options().delete_when == nullptr)) return;
-  load.define("open_count",
-              load.query("SELECT COUNT(*) AS at_first FROM (SELECT DISTINCT @t_keys FROM @latest) AS @distinct_keys"));
-  if (load.options().replay) {
-    // Each stamp is a load of its own, and is measured against the keys that were open just before it.
-    load.define(
-        "moves",
-        load.query("SELECT @stamp AS deleted_at, 1 AS growth, 0 AS deleted FROM @changes WHERE @opens_at IS NOT NULL "
-                   "UNION ALL SELECT CASE WHEN @updates = 1 THEN @closes_at ELSE @ends_at END, -1, "
-                   "CASE WHEN @removed_at IS NULL THEN 0 ELSE 1 END "
-                   "FROM @changes WHERE @closes_at IS NOT NULL OR @ends_at IS NOT NULL"));
-    load.define(
-        "deletions",
-        load.query("SELECT deleted_at, deleted_keys, at_first - net + "
-                   "SUM(net) OVER (ORDER BY deleted_at ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS open_keys "
-                   "FROM (SELECT deleted_at, SUM(growth) AS net, SUM(deleted) AS deleted_keys FROM @moves GROUP BY "
-                   "deleted_at) AS @per_stamp "
-                   "CROSS JOIN @open_count"));
-  } else {
-    load.define(
-        "deletions",
-        load.query(
-            "SELECT deleted_keys, at_first AS open_keys FROM "
-            "(SELECT COUNT(*) AS deleted_keys FROM @changes WHERE @in_batch IS NULL) AS @gone CROSS JOIN @open_count"));
-  }
-  // As a ratio of whole numbers, so that a share exactly at the limit passes on every engine.
-  constexpr std::int64_t whole = 1'000'000;
-  const std::int64_t part = std::llround(*limit * whole);
-  const std::int64_t divisor = std::gcd(part, whole);
-  load.guard(load.query("SELECT * FROM @deletions WHERE deleted_keys * 1.0 * @whole > open_keys * 1.0 * @part",
-                        {{"whole", load.number(whole / divisor)}, {"part", load.number(part / divisor)}}),
-             fmt::format("it would delete more than {} of the open keys (max_deleted_fraction)", *limit));
+void guard_changes(HistoryLoad& load) {
+  const HistoryOptions& options = load.table.options;
+  if (options.max_deleted_fraction && (options.invalidate_hard_deletes || options.delete_when != nullptr))
+    guard_deleted_fraction(load, *options.max_deleted_fraction);
+  // Only the rows that the load would write need to fit the table.
+  const std::string written = options.replay ? "changes" : "changes WHERE in_batch = 1";
+  const Ref rows = load.table.query("SELECT @columns FROM " + (load.strategy == Strategy::Rebuild ? "batch" : written));
+  load.script.guard_values(load.table.sql.standard(load.work.complete(rows)), load.request.columns);
 }
 
-}  // namespace sqlrewrite::detail
+}  // namespace sqlrewrite::detail::history

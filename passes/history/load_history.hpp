@@ -5,11 +5,11 @@
 
 #include "script/table_script.hpp"
 
-namespace sqlrewrite::detail {
+namespace sqlrewrite::detail::history {
 
-/// `load.stored` is the table as it is after the migration. With `load.full_refresh`, removing its rows is
+/// `request.stored` is the table as it is after the migration. With `request.full_refresh`, removing its rows is
 /// `discarding`. The Count steps give `opened`, `closed`, `updated`, `unchanged` and `replaced`, and where they apply
 /// `deleted`, `stale` or `skipped`.
-void load_history(TableScript& script, const Model& model, const Load& load, Effect discarding, Diagnostics& warnings);
+void load_table(TableScript& script, const Model& model, const Load& request, Effect discarding, Diagnostics& warnings);
 
-}  // namespace sqlrewrite::detail
+}  // namespace sqlrewrite::detail::history

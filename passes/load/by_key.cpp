@@ -28,7 +28,7 @@ class KeyedMerge {
   void write() {
     const Loading& engine = table_.engine;
     const bool plain = table_.model.when_matched.empty();
-    const bool merges = table_.sql.merges() && (engine.row_changes == RowChanges::Merge || !plain);
+    const bool merges = table_.sql.merges() && (engine.writes.row_changes == RowChanges::Merge || !plain);
     if (!merges) index_batch();
     if (table_.has_stored_rows()) {
       guard_stored_keys();
@@ -36,7 +36,7 @@ class KeyedMerge {
     }
     if (table_.script.rehearses()) return;
     if (merges) return merge();
-    if (engine.row_changes == RowChanges::UpdateAndInsert && plain) return update_and_insert();
+    if (engine.writes.row_changes == RowChanges::UpdateAndInsert && plain) return update_and_insert();
     replace_matched_rows();
   }
 
@@ -86,7 +86,7 @@ class KeyedMerge {
   void index_batch() {
     std::vector<Ref> key = key_.comparable(key_.of({}));
     // Such an engine indexes only columns.
-    if (!table_.engine.index_digest.empty() && !std::ranges::all_of(key, is<Column>)) {
+    if (table_.engine.work_tables.indexing == Indexing::ForJoins && !std::ranges::all_of(key, is<Column>)) {
       std::vector<Ref> items;
       for (Ref& part : key) {
         key_columns_.push_back(table_.fresh_column(fmt::format("lookup_{}", items.size() + 1)));

@@ -117,7 +117,7 @@ void rebuild_with(TableLoad& table, const Outgoing& outgoing, Ref incoming,
     kept.push_back(sql.alias(sql.column(stored_side, column.name), column.name));
   const Ref marks = outgoing.condition == nullptr ? outgoing.marks() : nullptr;
   const Name found = table.fresh_column("found");
-  if (table.engine.replacement == Replacement::OverwriteFromCopy) table.warn_not_atomic();
+  if (table.engine.writes.replacement == Replacement::OverwriteFromCopy) table.warn_not_atomic();
   table.script.replace(
       column_nodes(table, columns),
       [&](Ref current) {
@@ -168,12 +168,12 @@ Outgoing sharing_a_key(TableLoad& table, const RowKey& key, Ref relation, Ref wh
 Refs partition_values(const TableLoad& table) {
   std::vector<Ref> values;
   for (Ref part : table.model.partitioned_by) {
-    if (is_call(part, "bucket") || (is_call(part, "truncate") && table.engine.partition_transforms)) {
+    if (is_call(part, "bucket") || (is_call(part, "truncate") && table.engine.tables.partition_transforms)) {
       fail(part->span, "the rows of such a partition cannot be told by a query, so a load cannot replace them",
            "partition by a column or by a span of time");
     }
     for (const std::string_view unit : {"year", "month", "day", "hour"}) {
-      if (table.engine.partition_transforms && (is_call(part, unit) || is_call(part, std::string(unit) + "s")) &&
+      if (table.engine.tables.partition_transforms && (is_call(part, unit) || is_call(part, std::string(unit) + "s")) &&
           as<Call>(part)->arguments.size() == 1) {
         part = table.sql.call("DATE_TRUNC", {table.sql.string(unit), as<Call>(part)->arguments[0]});
       }
@@ -223,13 +223,13 @@ void create_before_query(TableLoad& table) {
 
 void create_like_batch(TableLoad& table, Ref batch) {
   const Refs declared = table.model.declared_columns;
-  if (table.engine.cannot_create.empty()) {
+  if (table.engine.tables.cannot_create.empty()) {
     return table.script.create(declared,
                                declared.empty() ? table.rows_of(batch, table.sql.expression("1 = 0")) : nullptr);
   }
   if (table.load.stored.kind == Stored::Table) return;
   table.warnings.push_back({Severity::Warning, fmt::format("create {} before its first load: {}", table.model.label,
-                                                           table.engine.cannot_create)});
+                                                           table.engine.tables.cannot_create)});
 }
 
 }  // namespace
@@ -271,8 +271,8 @@ void replace_rows(TableLoad& table, const Outgoing& outgoing, Ref incoming,
                   std::span<const TypedColumn> incoming_columns) {
   // Where MERGE is the engine's usual write, it also takes any join condition, which a subquery of DELETE may not.
   const bool merges =
-      table.sql.merges() && table.engine.row_changes == RowChanges::Merge && outgoing.condition == nullptr;
-  if (table.engine.transactions != Transactions::None && !merges)
+      table.sql.merges() && table.engine.writes.row_changes == RowChanges::Merge && outgoing.condition == nullptr;
+  if (table.engine.transactions.scope != Transactions::None && !merges)
     return delete_and_insert(table, outgoing, incoming, column_nodes(table, incoming_columns));
   if (table.sql.merges()) return merge_out_and_in(table, outgoing, incoming, incoming_columns);
   rebuild_with(table, outgoing, incoming, incoming_columns);

@@ -31,7 +31,7 @@ void add_own_statements(TableScript& script, const Model& model, Refs statements
     } else if (is<Transaction>(statement)) {
       fail(statement->span, "a model's statements run in the load's own transaction, and cannot begin or end one");
     } else {
-      script.add_own(with_clock(sql.arena(), statement, [&] { return sql.expression(sql.engine().clock); }));
+      script.add_own(with_clock(sql.arena(), statement, [&] { return sql.expression(sql.engine().time.clock); }));
     }
   }
 }
@@ -39,8 +39,8 @@ void add_own_statements(TableScript& script, const Model& model, Refs statements
 /// How many of the statements after the query share the load's transaction. It must be able to hold them.
 std::size_t statements_inside(const Model& model) {
   const auto is_outside = [&](Ref statement) {
-    return model.dialect->loading().transactions != Transactions::RowsAndDdl || starts_with(statement, "VACUUM") ||
-           starts_with(statement, "CHECKPOINT") || starts_with(statement, "DETACH");
+    return model.dialect->loading().transactions.scope != Transactions::RowsAndDdl ||
+           starts_with(statement, "VACUUM") || starts_with(statement, "CHECKPOINT") || starts_with(statement, "DETACH");
   };
   return static_cast<std::size_t>(std::ranges::find_if(model.statements_after, is_outside) -
                                   model.statements_after.begin());
@@ -61,7 +61,7 @@ bool reshape(TableScript& script, Load& load, std::span<const TypedColumn> colum
   const Dialect& dialect = script.sql().dialect();
   StoredObject& stored = load.stored;
   const bool is_same = columns.size() == stored.columns.size() && extends(columns, stored.columns, dialect);
-  if (!script.can_refill() || !(script.has_fixed_attachments() || (is_same && dialect.loading().views_bind)))
+  if (!script.can_refill() || !(script.has_fixed_attachments() || (is_same && dialect.loading().views.bind)))
     return false;
   TableSchema before = stored.schema != nullptr ? *stored.schema : TableSchema{};
   const Path name = as<Table>(script.target())->path;
@@ -142,7 +142,7 @@ void load_kind(TableScript& script, Model model, Load& load, const Takeover& tak
   const bool keeps_table = takeover.starts_anew && make_way(script, model, load, takeover, warnings);
   if (model.is_history()) {
     load.full_refresh = takeover.starts_anew && load.stored.kind != Stored::Nothing;
-    load_history(script, model, load, takeover.discarding, warnings);
+    history::load_table(script, model, load, takeover.discarding, warnings);
   } else {
     TableLoad table(script, model, load, takeover, warnings);
     table.keeps_table = keeps_table;

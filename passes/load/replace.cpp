@@ -31,11 +31,12 @@ void refill_unseen(TableLoad& table, Ref rows) {
   TableScript& script = table.script;
   const Refs declared = table.model.declared_columns;
   const Ref next = staged(table, rows);
-  const bool can_drop = !table.engine.drop_if_different.empty();
+  const bool can_drop = !table.engine.blocks.drop_if_different.empty();
   if (can_drop) {
     const Ref like = declared.empty() ? next : script.table_beside("like");
     if (like != next) script.add(Role::Stage, script.create_table({like, declared}));
-    script.drop_if_needed(table.engine.drop_if_different, table.takeover.discarding, like, table.columns.empty());
+    script.drop_if_needed(table.engine.blocks.drop_if_different, table.takeover.discarding, like,
+                          table.columns.empty());
     if (like != next) script.add(Role::Stage, script.drop_table(like));
   }
   script.create(declared, declared.empty() ? table.rows_of(next, table.sql.expression("1 = 0")) : nullptr);
@@ -75,16 +76,17 @@ void create_and_swap(TableLoad& table, Ref query) {
 
 void recreate(TableLoad& table, Ref rows) {
   const Loading& engine = table.engine;
-  const bool transactional = engine.transactions == Transactions::RowsAndDdl;
-  if (engine.create_or_replace_table && (table.model.declared_columns.empty() || !transactional)) {
+  const bool transactional = engine.transactions.scope == Transactions::RowsAndDdl;
+  if (engine.tables.create_or_replace && (table.model.declared_columns.empty() || !transactional)) {
     table.script.let_go_of_attachments(Stored::Table);
     table.script.add(
         Role::Write,
         table.script.create_table({.table = table.target, .query = query_of(table, rows), .replace = true}),
         table.takeover.discarding);
   } else if (transactional) {
-    drop_and_create(table, reads_itself(table.model) || engine.continues_after_error ? staged(table, rows) : rows);
-  } else if (!engine.swap.empty() || !engine.rename_two.empty()) {
+    drop_and_create(
+        table, reads_itself(table.model) || engine.transactions.goes_on_after_error() ? staged(table, rows) : rows);
+  } else if (engine.tables.swapping != Swapping::None) {
     create_and_swap(table, query_of(table, rows));
   } else {
     table.warn_not_atomic();
@@ -120,7 +122,7 @@ void replace_table(TableLoad& table, Ref rows) {
   if (table.keeps_table) {
     refill_seen(table, rows);
   } else if (stored == Stored::Unknown && script.can_refill() &&
-             (!may_replace || !table.engine.drop_if_different.empty())) {
+             (!may_replace || !table.engine.blocks.drop_if_different.empty())) {
     refill_unseen(table, rows);
   } else {
     recreate(table, rows);

@@ -156,7 +156,7 @@ Ref fold_schemas(Arena& arena, Ref trees, const Dialect& dialect) {
 Ref for_target(Arena& arena, Ref trees, const Dialect& from, const Dialect& to, const Catalog* catalog,
                Diagnostics& warnings) {
   trees = unwrap(translate(arena, trees, from, to, catalog), warnings);
-  return to.loading().has_schemas ? trees : fold_schemas(arena, trees, to);
+  return to.loading().schemas.exist() ? trees : fold_schemas(arena, trees, to);
 }
 
 /// Inside the reader, a CTE would capture a table of the same name that the embedded query reads.

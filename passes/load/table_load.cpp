@@ -51,7 +51,7 @@ Ref TableLoad::stage(std::string_view purpose, Ref query) {
 Ref TableLoad::clock() {
   if (load.execution_time) return sql.time_literal(to_string(*load.execution_time));
   if (clock_ == nullptr)
-    clock_ = model.kind == ModelKind::View ? sql.expression(engine.clock) : script.read_clock(engine.clock);
+    clock_ = model.kind == ModelKind::View ? sql.expression(engine.time.clock) : script.read_clock(engine.time.clock);
   return clock_;
 }
 

@@ -102,7 +102,7 @@ class TimeRange {
 
   /// Where times are texts, a column that is declared DATE or TIMESTAMP has the affinity of decimals.
   bool may_hold_text() const {
-    return (type_.kind == TypeKind::Decimal || !type_.known()) && !sql_.engine().time_as_text.empty();
+    return (type_.kind == TypeKind::Decimal || !type_.known()) && !sql_.engine().time.any_to_utc.empty();
   }
 
   bool has_own_format() const {
@@ -114,8 +114,8 @@ class TimeRange {
   Ref bound(Instant time) const {
     if (type_.kind == TypeKind::Date) return sql_.cast(sql_.string(date_text(next_midnight(time))), sql_.type("DATE"));
     if (type_.kind == TypeKind::TimestampTz)
-      return sql_.apply(sql_.engine().utc_to_zoned, sql_.time_literal(to_string(time)));
-    if (type_.kind == TypeKind::Timestamp || (!type_.known() && !sql_.engine().compares_text_with_time))
+      return sql_.apply(sql_.engine().time.utc_to_zoned, sql_.time_literal(to_string(time)));
+    if (type_.kind == TypeKind::Timestamp || (!type_.known() && !sql_.engine().comparison.text_with_time))
       return sql_.time_literal(to_string(time));
     if (is_midnight(time)) return sql_.string(date_text(time));
     return !sql_.times_as_text() ? sql_.string(to_string(time)) : sql_.time_literal(to_string(time));
@@ -124,7 +124,7 @@ class TimeRange {
   Ref until_now() const {
     const Ref clock = clock_;
     if (type_.kind == TypeKind::TimestampTz)
-      return sql_.binary(column_, BinaryOp::LessEqual, sql_.apply(sql_.engine().utc_to_zoned, clock));
+      return sql_.binary(column_, BinaryOp::LessEqual, sql_.apply(sql_.engine().time.utc_to_zoned, clock));
     if (type_.kind == TypeKind::Date)
       return sql_.binary(column_, BinaryOp::LessEqual, sql_.cast(clock, sql_.type("DATE")));
     return sql_.binary(type_.kind == TypeKind::Timestamp ? column_ : sql_.utc_time(column_, type_), BinaryOp::LessEqual,

@@ -19,27 +19,29 @@ void create_view(TableLoad& table) {
   }
   const Effect effect = table.takeover.discarding;
   const Stored stored = script.stored().kind;
-  const bool in_the_way = engine.replaces_views ? engine.views_bind && stored == Stored::View && !table.extends_stored()
-                                                : stored != Stored::Nothing;
+  const ViewReplacement way = engine.views.replacement;
+  const bool in_the_way = way != ViewReplacement::DropAndCreate
+                              ? engine.views.bind && stored == Stored::View && !table.extends_stored()
+                              : stored != Stored::Nothing;
   if (in_the_way) {
     script.drop_target(Stored::View, effect);
-  } else if (stored == Stored::Unknown && !engine.drop_view_if_unused.empty()) {
-    script.drop_if_needed(engine.drop_view_if_unused, effect);
+  } else if (stored == Stored::Unknown && !engine.blocks.drop_view_if_unused.empty()) {
+    script.drop_if_needed(engine.blocks.drop_view_if_unused, effect);
   }
   script.let_go_of_view_options();
 
   CreateView view{.table = table.target, .query = model.query};
-  if (!engine.alter_view.empty()) {
+  if (way == ViewReplacement::Alter) {
     view.if_not_exists = true;
     script.add(Role::Write, arena.make(view));
-    return script.add(Role::Write, table.sql.clause(engine.alter_view, {table.target, model.query}), effect);
+    return script.add(Role::Write, table.sql.clause("ALTER VIEW {} AS {}", {table.target, model.query}), effect);
   }
-  view.replace = engine.replaces_views;
-  if (!engine.keep_grants.empty()) view.clauses = arena.list({table.sql.clause(engine.keep_grants)});
+  view.replace = way != ViewReplacement::DropAndCreate;
+  if (!engine.views.keep_grants.empty()) view.clauses = arena.list({table.sql.clause(engine.views.keep_grants)});
   Ref create = arena.make(view);
-  if (engine.view_needs_own_batch) {
+  if (way == ViewReplacement::OrReplaceInOwnBatch) {
     create = unwrap(sqlrewrite::lower(arena, create, table.sql.dialect()), table.warnings);
-    create = table.sql.clause(engine.run_text, {table.sql.string(print(create, table.sql.dialect()))});
+    create = table.sql.clause(engine.blocks.run_text, {table.sql.string(print(create, table.sql.dialect()))});
   }
   script.add(Role::Write, create, effect);
 }

@@ -22,7 +22,7 @@ using RecordsToShow = std::map<std::string, RecordToShow>;
 RecordsToShow every_record(Connection& connection, Arena& arena) {
   const Dialect& dialect = connection.dialect();
   const Builder build(arena);
-  if (!dialect.loading().has_schemas) return {{"", {arena.path({Name{record_table_name}})}}};
+  if (!dialect.loading().schemas.exist()) return {{"", {arena.path({Name{record_table_name}})}}};
   RecordsToShow records;
   for (const Row& row :
        connection

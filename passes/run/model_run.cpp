@@ -34,7 +34,7 @@ std::optional<Diagnostic> missing_table(Connection& connection, const Build& bui
     std::string hint = is_model ? "build it first: run the project with --select +" + selector_argument(model.label)
                                 : detail::suggestion(name, labels);
     if (hint.empty() && path.size() == 1 && name.find('.') != std::string::npos &&
-        !model.dialect->loading().has_schemas) {
+        !model.dialect->loading().schemas.exist()) {
       hint = fmt::format("this engine has no schemas, so that is one table, called \"{}\"", name);
     }
     return about(model, Severity::Note, fmt::format("the database has no table or view {}", name), std::move(hint),

@@ -120,7 +120,7 @@ class TableRun {
   /// Where DDL is not transactional, a rebuild that stopped between its two renames has left the table under a work
   /// name.
   bool take_back_rebuilt_table() {
-    if (dialect_.loading().transactions == detail::Transactions::RowsAndDdl) return false;
+    if (dialect_.loading().transactions.scope == detail::Transactions::RowsAndDdl) return false;
     const Quoter sql(arena_, dialect_);
     std::vector<Name> old(name_.begin(), name_.end());
     old.back() = sql.name(detail::work_name(name_.back(), "old", dialect_));
@@ -204,7 +204,8 @@ class TableRun {
   }
 
   std::vector<ModelGraph::Index> views_over_it() const {
-    return dialect_.loading().savepoints ? context_.views.over(index_, connection_) : std::vector<ModelGraph::Index>();
+    return dialect_.loading().transactions.savepoints ? context_.views.over(index_, connection_)
+                                                      : std::vector<ModelGraph::Index>();
   }
 
   /// Reads what the judge needs to know of the table, and runs the run-time check. False if the load ends there.
@@ -269,8 +270,8 @@ class TableRun {
       return execute();
     } catch (const GuardRefusal&) {
       const detail::Loading& engine = dialect_.loading();
-      if (load_.stored.kind == Stored::Nothing && engine.transactions != detail::Transactions::RowsAndDdl &&
-          !engine.lock_name.empty()) {
+      if (load_.stored.kind == Stored::Nothing && engine.transactions.scope != detail::Transactions::RowsAndDdl &&
+          engine.locks.lock_name) {
         script_.drop_target(Stored::Table, Effect::ReplacesRows);
         execute();
       }
@@ -280,10 +281,10 @@ class TableRun {
 
   void load() {
     // Where DDL commits, it cannot wait for the load's transaction.
-    if (dialect_.loading().transactions != detail::Transactions::RowsAndDdl) record_.create(script_);
+    if (dialect_.loading().transactions.scope != detail::Transactions::RowsAndDdl) record_.create(script_);
     if (dialect_.inspection().insert_opens_indexes) open_indexes();
     detail::write_load(script_, model_, load_, outcome_.findings);
-    if (dialect_.loading().views_bind && script_.redefines_target())
+    if (dialect_.loading().views.bind && script_.redefines_target())
       context_.views.set_aside(views_over_it(), session_);
     attribute(outcome_.findings, model_.file);
     for (const Diagnostic& finding : std::exchange(outcome_.findings, {})) settings_.announce(finding);
@@ -327,7 +328,7 @@ class TableRun {
     // A batch sees the table as the one before it left it.
     if (is_batch && (model_.is_history() || settings_.load.full_refresh)) return false;
     if (load_.stored.kind == Stored::Table && load_.changes.empty() && !takeover.starts_anew)
-      return !model_.is_history() || dialect_.loading().staging == detail::Staging::Temporary;
+      return !model_.is_history() || dialect_.loading().work_tables.staging == detail::Staging::Temporary;
     // The other kinds read only the table's key, time or partition, which must not be new.
     const Model* old = load_.stored.made_by;
     const auto renames = [](const ColumnChange& change) { return change.action == ChangeAction::Rename; };

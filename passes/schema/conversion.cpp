@@ -331,7 +331,7 @@ Ref ValueConverter::changed(Ref value, Ref converted, const DataType& from, cons
   }
   if (!nested_alike(from, to) && find_cast(to, from, dialect) == nullptr) return sql_.is_not_null(value);
   Ref back = convert(converted, to, from);
-  if (is_text(from.kind) && dialect.loading().loose_collation) {
+  if (is_text(from.kind) && dialect.loading().comparison.loose_collation) {
     // The cast's collation is the session's, which may clash with the column's, and overlooks case.
     const EngineSql exact(sql_);
     return differ(exact.comparable(back, from), exact.comparable(value, from));

@@ -125,7 +125,7 @@ Ref MigrationWriter::type_block(std::string_view block, const DataType& type, st
       fmt::format(fmt::runtime(block), fmt::arg("type", name), fmt::arg("name", literal(name)),
                   fmt::arg("statements", statements), fmt::arg("table", literal(print(table_, dialect_))),
                   fmt::arg("aside", print(sql_.column(work_name({type.name, true}, "old", dialect_)), dialect_)));
-  return sql_.clause(dialect_.loading().run_text, {sql_.string(text)});
+  return sql_.clause(dialect_.loading().blocks.run_text, {sql_.string(text)});
 }
 
 }  // namespace sqlrewrite::detail

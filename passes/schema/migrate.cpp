@@ -65,7 +65,7 @@ MigrationWriter::MigrationWriter(Arena& arena, const TableSchema& before, const 
       converter_(sql_),
       table_(table_named(sql_, before.name)),
       old_index_(index_columns(before.columns, dialect)),
-      transactional_(dialect.loading().transactions == Transactions::RowsAndDdl) {}
+      transactional_(dialect.loading().transactions.scope == Transactions::RowsAndDdl) {}
 
 Migration MigrationWriter::write(std::span<const ColumnChange> changes) {
   gather(changes);
@@ -345,7 +345,8 @@ void MigrationWriter::guard_not_null(const ColumnFate& fate) {
   Ref rows = sql_.statement("SELECT 1 FROM @table WHERE @missing",
                             {{"table", table_}, {"missing", sql_.is_null(stored_value(fate.old->name, fate))}});
   const std::string message = fate.result.name.text + " is NOT NULL and some row has no value of its new type";
-  statements_.push_back(sql_.clause(dialect_.loading().guard, {rows, sql_.string(message)}));
+  statements_.push_back(EngineSql(sql_).engine_statement(dialect_.loading().writes.guard, {"offenders", rows},
+                                                         {"message", sql_.string(message)}));
 }
 
 void MigrationWriter::retype_in_place(const ColumnFate& fate) {
@@ -475,7 +476,8 @@ void MigrationWriter::update(const OwnedName& column, Ref value, Ref where) {
     statement = sql_.clause("EXEC {}", {sql_.tuple(std::vector{literal})});
   }
   statements_.push_back(statement);
-  if (!dialect_.loading().flush.empty()) statements_.push_back(sql_.clause(dialect_.loading().flush));
+  if (!dialect_.loading().transactions.flush.empty())
+    statements_.push_back(sql_.clause(dialect_.loading().transactions.flush));
 }
 
 void MigrationWriter::enable(std::string_view action) {

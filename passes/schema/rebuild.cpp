@@ -36,7 +36,7 @@ void MigrationWriter::rebuild() {
   }
   const Loading& loading = dialect_.loading();
   for (const Dependent& dependent : before_.dependents) {
-    if (loading.swap_followers.empty() || dependent.kind != Dependent::Kind::View) continue;
+    if (loading.tables.swap_followers.empty() || dependent.kind != Dependent::Kind::View) continue;
     fail({},
          fmt::format("{} must be rebuilt, and on {} the view {} would stay with the old table",
                      table_label(before_.name), dialect_.name, table_label(dependent.name)),
@@ -74,8 +74,8 @@ void MigrationWriter::rebuild() {
     statements_.push_back(drop_table(fresh, true));
     fill_table(fresh, table_, columns, values);
     carry_counter(table_);
-    if (!loading.swap.empty()) {
-      statements_.push_back(sql_.clause(loading.swap, {table_, fresh}));
+    if (loading.tables.swapping == Swapping::Exchange) {
+      statements_.push_back(sql_.clause(loading.tables.swap, {table_, fresh}));
       statements_.push_back(drop_table(fresh, false));
     } else {
       transactional_ ? statements_.push_back(drop_table(table_, false)) : rename_table(table_, old);
@@ -125,7 +125,8 @@ void MigrationWriter::fill_table(Ref table, Ref source, const std::vector<Ref>& 
     return;
   }
   statements_.push_back(arena.make(Insert{table, arena.list(stored), rows}));
-  if (!dialect_.loading().flush.empty()) statements_.push_back(sql_.clause(dialect_.loading().flush));
+  if (!dialect_.loading().transactions.flush.empty())
+    statements_.push_back(sql_.clause(dialect_.loading().transactions.flush));
 }
 
 ColumnDef MigrationWriter::rebuilt_column(const ColumnFate& fate, bool types_known) {
@@ -176,7 +177,7 @@ Ref MigrationWriter::new_table(Ref table, std::vector<Ref> elements, Ref query) 
 /// Where the old definition is not known, the engine copies it, and the copy is altered while it is empty.
 void MigrationWriter::create_like(Ref table) {
   Arena& arena = sql_.arena();
-  statements_.push_back(sql_.clause(dialect_.loading().create_like, {table, table_}));
+  statements_.push_back(sql_.clause(dialect_.loading().tables.create_like, {table, table_}));
   for (const ColumnFate& fate : fates_) {
     const Path name = arena.path({sql_.name(fate.old->name)});
     const bool converts = fate.retype_method == ChangeMethod::Rebuild;

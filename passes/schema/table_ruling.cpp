@@ -94,7 +94,7 @@ void keep_what_dbt_keeps(const Model& model, Ruling& ruling) {
 
 TableSchema wanted_table(const Model& model, const TableSchema& stored, TableSchema selected, const Dialect& dialect) {
   detail::keep_to_what_is_meant(model, stored, selected, dialect);
-  const auto stored_type = dialect.loading().stored_type;
+  const auto stored_type = dialect.loading().tables.stored_type;
   for (TableColumn& column : selected.columns) {
     // A table that already has the very type is of another format.
     const auto has_it = [&](const TableColumn& other) { return other.type == column.type; };

@@ -198,7 +198,8 @@ void add_hazards(TypeChange& change, bool rewrites_in_place, const Dialect& dial
   change.hazards.locks_table = dialect.types().altering.locks;
   const bool replaces = change.method == ChangeMethod::Rebuild &&
                         dialect.types().altering.rebuilding == Rebuilding::Replace && !change.hazards.partition_column;
-  change.hazards.not_atomic = several_steps && !replaces && dialect.loading().transactions != Transactions::RowsAndDdl;
+  change.hazards.not_atomic =
+      several_steps && !replaces && dialect.loading().transactions.scope != Transactions::RowsAndDdl;
 }
 
 }  // namespace detail

@@ -93,7 +93,7 @@ void TableScript::let_go_of_attachments(Stored successor, Ref like) {
   }
   rule(losses);
   // Dropping a table deletes its rows first, on some engines.
-  if (stored_.kind != Stored::View && successor != Stored::Unknown && !sql_.engine().views_bind)
+  if (stored_.kind != Stored::View && successor != Stored::Unknown && !sql_.engine().views.bind)
     guard_cascades(nullptr);
 }
 
@@ -123,7 +123,7 @@ Ref TableScript::procedure(std::string_view block, Ref like, bool by_position) c
       fmt::format(fmt::runtime(block), fmt::arg("target", name_of(target())),
                   fmt::arg("target_name", text_of(target())), fmt::arg("like_name", text_of(like)),
                   fmt::arg("by_position", by_position), fmt::arg("attached", name_of(listed_attachments_)));
-  return sql_.clause(engine_->run_text, {sql_.string(code)});
+  return sql_.clause(engine_->blocks.run_text, {sql_.string(code)});
 }
 
 void TableScript::drop_if_needed(std::string_view block, Effect effect, Ref like, bool by_position) {
@@ -135,7 +135,7 @@ void TableScript::drop_if_needed(std::string_view block, Effect effect, Ref like
 }
 
 void TableScript::restore_attachments(std::span<const TypedColumn> columns) {
-  if (listed_attachments_ != nullptr) append({Role::Write, procedure(engine_->restore_attached)});
+  if (listed_attachments_ != nullptr) append({Role::Write, procedure(engine_->blocks.restore_attached)});
   for (const Attachment& attachment : std::exchange(to_restore_, {})) {
     const auto is_its = [&](const TypedColumn& column) {
       return sql_.dialect().same_name(column.name, attachment.column);

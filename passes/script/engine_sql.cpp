@@ -17,47 +17,48 @@ Ref EngineSql::apply(std::string_view form, Ref value) const {
   return form.empty() ? value : expression(form, {{"value", value}});
 }
 
-Ref EngineSql::engine_statement(std::string_view form, const Hole& first, const Hole& second) const {
-  if (form.find("{}") == std::string_view::npos) return statement(form, {first, second});
-  return clause(form, {first.node, second.node != nullptr ? second.node : first.node});
+Ref EngineSql::engine_statement(const EngineStatement& form, const Hole& first, const Hole& second) const {
+  if (form.notation == EngineStatement::Notation::Template) return statement(form.text, {first, second});
+  return clause(form.text, {first.node, second.node != nullptr ? second.node : first.node});
 }
 
 std::string_view EngineSql::form_for(const DataType& type) const {
-  for (const ComparedAs& rule : engine_->compared_as) {
+  for (const ComparedAs& rule : engine_->comparison.compared_as) {
     if (rule.kind == type.kind && (rule.name.empty() || equal_ignoring_case(rule.name, type.name))) return rule.form;
   }
   if (const DataType base = underlying_type(type, dialect()); base.kind != type.kind) return form_for(base);
   const auto needs_form = [&](const TypedColumn& field) { return !form_for(field.type).empty(); };
-  if (is_nested(type.kind) && !engine_->nested_compared_as.empty() &&
+  if (is_nested(type.kind) && !engine_->comparison.nested_compared_as.empty() &&
       std::any_of(type.fields.begin(), type.fields.end(), needs_form)) {
-    return engine_->nested_compared_as;
+    return engine_->comparison.nested_compared_as;
   }
-  return has_equality(type, dialect()) ? std::string_view() : engine_->to_text;
+  return has_equality(type, dialect()) ? std::string_view() : engine_->text.to_text;
 }
 
 Ref EngineSql::comparable(Ref value, const DataType& type) const { return apply(form_for(type), value); }
 
 Ref EngineSql::comparable_key(Ref value, const DataType& type) const {
   const bool is_known = underlying_type(type, dialect()).known();
-  return is_known || engine_->loose_collation ? comparable(value, type) : value;
+  return is_known || engine_->comparison.loose_collation ? comparable(value, type) : value;
 }
 
 /// Only what is compared as bytes: equal values of other types may differ as text, as 1 and 1.0 do.
 bool EngineSql::needs_digest(const DataType& type) const {
-  return !engine_->index_digest.empty() && (type.kind == TypeKind::Binary || !form_for(type).empty());
+  return engine_->work_tables.indexing == Indexing::ForJoins &&
+         (type.kind == TypeKind::Binary || !form_for(type).empty());
 }
 
 std::vector<Ref> EngineSql::join_key(Refs values, std::span<const DataType> types) const {
   std::vector<Ref> key;
   for (std::size_t i = 0; i < types.size(); ++i) key.push_back(comparable_key(values[i], types[i]));
   for (std::size_t i = 0; i < types.size(); ++i) {
-    if (needs_digest(types[i])) key.push_back(apply(engine_->index_digest, key[i]));
+    if (needs_digest(types[i])) key.push_back(apply(engine_->work_tables.digest, key[i]));
   }
   return key;
 }
 
 std::vector<Ref> EngineSql::indexable(Refs key, std::span<const DataType> types) const {
-  if (engine_->index_digest.empty()) return {key.begin(), key.end()};
+  if (engine_->work_tables.indexing != Indexing::ForJoins) return {key.begin(), key.end()};
   constexpr std::size_t most_parts = 16;
   std::vector<Ref> parts;
   for (std::size_t i = 0; i < key.size() && parts.size() < most_parts; ++i) {
@@ -67,7 +68,7 @@ std::vector<Ref> EngineSql::indexable(Refs key, std::span<const DataType> types)
 }
 
 Ref EngineSql::keys_match(Refs left, Refs right, bool nulls_match) const {
-  const std::string_view form = nulls_match ? engine_->nullable_key : std::string_view();
+  const std::string_view form = nulls_match ? engine_->comparison.nullable_key : std::string_view();
   const BinaryOp op = nulls_match && form.empty() ? BinaryOp::NotDistinct : BinaryOp::Equal;
   std::vector<Ref> parts;
   for (std::size_t i = 0; i < left.size(); ++i)
@@ -75,7 +76,7 @@ Ref EngineSql::keys_match(Refs left, Refs right, bool nulls_match) const {
   return chain(BinaryOp::And, parts);
 }
 
-Ref EngineSql::time_type() const { return quote(Fragment::Type, engine_->time_type, {}); }
+Ref EngineSql::time_type() const { return quote(Fragment::Type, engine_->time.type, {}); }
 
 Ref EngineSql::time_literal(std::string_view time) const {
   if (!times_as_text()) return cast(string(time), time_type());
@@ -88,11 +89,11 @@ Ref EngineSql::time_literal(std::string_view time) const {
 }
 
 Ref EngineSql::utc_time(Ref value, const DataType& type) const {
-  if (times_as_text()) return apply(engine_->time_as_text, value);
   const TypeKind kind = underlying_type(type, dialect()).kind;
-  if (kind == TypeKind::TimestampTz && !engine_->zoned_to_utc.empty()) return apply(engine_->zoned_to_utc, value);
-  const bool may_state_zone = kind == TypeKind::Unknown || is_text(kind);
-  return may_state_zone ? apply(engine_->any_to_utc, value) : cast(value, time_type());
+  if (kind == TypeKind::TimestampTz && engine_->time.zones == Zones::Converted)
+    return apply(engine_->time.zoned_to_utc, value);
+  const bool may_state_zone = times_as_text() || kind == TypeKind::Unknown || is_text(kind);
+  return may_state_zone ? apply(engine_->time.any_to_utc, value) : cast(value, time_type());
 }
 
 Ref EngineSql::any_of(Refs conditions) const {
@@ -107,7 +108,8 @@ Ref EngineSql::any_of(Refs conditions) const {
 }
 
 Ref EngineSql::standard(Ref query) const {
-  return engine_->standard_query.empty() ? query : statement(engine_->standard_query, {{"query", query}});
+  return engine_->queries.standard_query.empty() ? query
+                                                 : statement(engine_->queries.standard_query, {{"query", query}});
 }
 
 Ref EngineSql::first_rows(Ref query) const {
@@ -119,7 +121,7 @@ Ref EngineSql::first_rows(Ref query) const {
 
 Ref EngineSql::concatenate(Refs texts) const {
   Ref whole = texts.front();
-  for (const Ref text : texts.subspan(1)) whole = expression(engine_->concat, {{"left", whole}, {"right", text}});
+  for (const Ref text : texts.subspan(1)) whole = expression(engine_->text.concat, {{"left", whole}, {"right", text}});
   return whole;
 }
 

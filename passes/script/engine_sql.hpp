@@ -24,14 +24,14 @@ class EngineSql : public Quoter {
 
   /// An expression template of `@value`; the value itself where the template is empty.
   Ref apply(std::string_view form, Ref value) const;
-  /// A statement from a template or a shape with these two holes; the second may be left out.
-  Ref engine_statement(std::string_view form, const Hole& first, const Hole& second = {"", Ref{}}) const;
+  /// With these two holes; the second may be left out.
+  Ref engine_statement(const EngineStatement& form, const Hole& first, const Hole& second = {"", Ref{}}) const;
 
   /// The value in a form that can be compared and grouped, and in which every difference counts.
   Ref comparable(Ref value, const DataType& type) const;
   /// The same for a part of a key, which is taken to have equality.
   Ref comparable_key(Ref value, const DataType& type) const;
-  /// A key of these types in comparable form, then the `index_digest` of each part that is too long for an index.
+  /// A key of these types in comparable form, then a digest of each part that is too long for an index.
   std::vector<Ref> join_key(Refs values, std::span<const DataType> types) const;
   /// Of a `join_key`, or of the columns that hold one, the parts that an index can hold.
   std::vector<Ref> indexable(Refs key, std::span<const DataType> types) const;
@@ -55,10 +55,10 @@ class EngineSql : public Quoter {
   /// The conditions joined by OR, in groups where they are many, since engines limit an expression's depth.
   Ref any_of(Refs conditions) const;
 
-  Ref as_text(Ref value) const { return apply(engine_->to_text, value); }
+  Ref as_text(Ref value) const { return apply(engine_->text.to_text, value); }
   Ref concatenate(Refs texts) const;
-  /// 1 if the condition holds, else 0: not every engine has boolean values.
-  Ref flag(Ref condition) const { return when(condition, number(1), number(0)); }
+  /// 1 if the condition holds, else 0: not every engine has boolean values. Null if the condition is.
+  Ref flag(Ref condition) const { return condition != nullptr ? when(condition, number(1), number(0)) : nullptr; }
 
  private:
   std::string_view form_for(const DataType& type) const;

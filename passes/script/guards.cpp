@@ -18,7 +18,7 @@ bool may_alter(const DataType& given, const DataType* stored, const Loading& eng
   if (stored != nullptr) return stored->known() && !given.known();
   const bool fits_or_raises = is_text(given.kind) || given.kind == TypeKind::Int16 || given.kind == TypeKind::Int32;
   return given.kind != TypeKind::Boolean && given.kind != TypeKind::Null &&
-         !(fits_or_raises && engine.assigns_strictly);
+         !(fits_or_raises && engine.writes.assigns_strictly);
 }
 
 }  // namespace
@@ -47,8 +47,8 @@ Ref catalog_query(const Quoter& sql, std::string_view query, Path object, Ref li
 
 Ref TableScript::raise_unless_empty(Ref offenders, std::string_view message) {
   const Ref statement =
-      sql_.engine_statement(engine_->guard, {"offenders", offenders}, {"message", sql_.string(message)});
-  if (!engine_->continues_after_error || !can_stage()) return statement;
+      sql_.engine_statement(engine_->writes.guard, {"offenders", offenders}, {"message", sql_.string(message)});
+  if (!engine_->transactions.goes_on_after_error() || !can_stage()) return statement;
   if (passed_ == nullptr) passed_ = stage_aside("passed", sql_.statement("SELECT 1 AS passed WHERE 1 = 0"));
   ++guards_;
   return insert(passed_, {}, statement);
@@ -82,7 +82,7 @@ void TableScript::inspect(Effect effect, Ref offenders, std::string_view message
 }
 
 Ref TableScript::guards_passed() const {
-  if (!engine_->continues_after_error) return nullptr;
+  if (!engine_->transactions.goes_on_after_error()) return nullptr;
   return sql_.chain(BinaryOp::And,
                     {passed_ != nullptr ? sql_.expression("(SELECT COUNT(*) FROM @passed) = @guards",
                                                           {{"passed", passed_}, {"guards", sql_.number(guards_)}})
@@ -97,14 +97,15 @@ Ref TableScript::is_staged() const {
 
 // No condition can hold back a DROP, so a shell that went on after an error must be made to undo it.
 void TableScript::roll_back_unless_passed() {
-  if (engine_->roll_back_on_repeat.empty() || passed_ == nullptr || !redefines_ || stored_.kind != Stored::Unknown)
+  if (engine_->transactions.after_error != AfterError::GoesOnInTransaction || passed_ == nullptr || !redefines_ ||
+      stored_.kind != Stored::Unknown)
     return;
   append({Role::Write,
           insert(passed_, {}, sql_.statement("SELECT COUNT(*) FROM @table WHERE 1 = 0", {{"table", target()}}))});
   const Ref repeats = sql_.statement(
       "SELECT 0 FROM (SELECT 1 UNION ALL SELECT 2) AS twice WHERE (SELECT COUNT(*) FROM @passed) <> @guards",
       {{"passed", passed_}, {"guards", sql_.number(++guards_)}});
-  append({Role::Write, sql_.clause(engine_->roll_back_on_repeat, {passed_, repeats})});
+  append({Role::Write, sql_.clause(engine_->transactions.safeguard, {passed_, repeats})});
 }
 
 void TableScript::guard_columns(Refs columns) {
@@ -149,10 +150,10 @@ void TableScript::guard_values(Ref rows, std::span<const TypedColumn> columns) {
       shapes.insert(shapes.end(),
                     {sql_.alias(sql_.column({"target"}, column->name), stored), sql_.alias(value, given)});
       values.insert(values.end(), {value, value});
-      const Ref differs = engine_->value_altered.empty()
+      const Ref differs = engine_->writes.value_altered.empty()
                               ? sql_.binary(sql_.comparable(sql_.column(stored), column->type), BinaryOp::Distinct,
                                             sql_.comparable(sql_.column(given), column->type))
-                              : sql_.expression(engine_->value_altered, {{"stored", stored}, {"given", given}});
+                              : sql_.expression(engine_->writes.value_altered, {{"stored", stored}, {"given", given}});
       altered.push_back(sql_.arena().make(When{differs, sql_.string(column->name.text)}));
     }
     finish_migration();

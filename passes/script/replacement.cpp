@@ -17,8 +17,8 @@ void TableScript::remove_rows(Ref condition, Effect effect) {
 }
 
 bool TableScript::can_refill() const {
-  return engine_->replacement != Replacement::None &&
-         (engine_->replacement != Replacement::Swap || !engine_->create_like.empty());
+  return engine_->writes.replacement != Replacement::None &&
+         (engine_->writes.replacement != Replacement::Swap || !engine_->tables.create_like.empty());
 }
 
 void TableScript::refill(Refs columns, Ref relation, Effect effect) {
@@ -30,7 +30,7 @@ void TableScript::refill(Refs columns, Ref relation, Effect effect) {
                            {"rows", relation},
                            {"condition", condition}});
   };
-  switch (engine_->replacement) {
+  switch (engine_->writes.replacement) {
     case Replacement::None: fail({}, fmt::format("{} cannot replace the rows of a table", sql_.dialect().name));
     case Replacement::Refill:
       remove_rows(nullptr, effect);
@@ -69,7 +69,7 @@ void TableScript::refill(Refs columns, Ref relation, Effect effect) {
       drop_at_close(next);
       if (can_refill()) {
         add(Role::Stage, drop_table(next));
-        append({Role::Stage, sql_.clause(engine_->create_like, {next, target()})});
+        append({Role::Stage, sql_.clause(engine_->tables.create_like, {next, target()})});
         add(Role::Stage, insert(next, columns, query));
         attachments_let_go_ = true;
       } else {
@@ -84,8 +84,8 @@ void TableScript::refill(Refs columns, Ref relation, Effect effect) {
 void TableScript::replace(Refs columns, const std::function<Ref(Ref)>& rows, Effect effect) {
   if (rehearses() && !can_stage()) return;
   finish_migration();
-  if (engine_->replacement == Replacement::Refill) return refill(columns, stage("next", rows(target())), effect);
-  if (engine_->replacement != Replacement::OverwriteFromCopy) return refill(columns, rows(target()), effect);
+  if (engine_->writes.replacement == Replacement::Refill) return refill(columns, stage("next", rows(target())), effect);
+  if (engine_->writes.replacement != Replacement::OverwriteFromCopy) return refill(columns, rows(target()), effect);
   // A copy that is already there holds the last whole table, so neither staging nor cleaning up may drop it.
   const Ref copy = table_beside("saved");
   const Ref everything = sql_.statement("SELECT * FROM @table", {{"table", target()}});
@@ -96,15 +96,15 @@ void TableScript::replace(Refs columns, const std::function<Ref(Ref)>& rows, Eff
 
 void TableScript::swap_in(Ref table, Effect effect) {
   if (!attachments_let_go_) require(Effect::Unstated);
-  if (engine_->swap.empty()) {
+  if (engine_->tables.swapping == Swapping::RenameBoth) {
     const Ref old = table_beside("old");
     add(Role::Stage, drop_table(old));
     drop_at_close(old);
-    return add(Role::Write, sql_.clause(engine_->rename_two, {target(), old, table, target()}), effect);
+    return add(Role::Write, sql_.clause(engine_->tables.swap, {target(), old, table, target()}), effect);
   }
-  if (const Ref followers = catalog_query(sql_, engine_->swap_followers, target_))
+  if (const Ref followers = catalog_query(sql_, engine_->tables.swap_followers, target_))
     guard(followers, "a view or index or sink reads the table and would be left with its old rows");
-  add(Role::Write, sql_.clause(engine_->swap, {table, target()}), effect);
+  add(Role::Write, sql_.clause(engine_->tables.swap, {table, target()}), effect);
 }
 
 }  // namespace sqlrewrite::detail

@@ -107,8 +107,9 @@ void TableScript::add(Role role, Ref statement, Effect effect) {
   if (harm == Harm::Drops) limit_lock_wait();
   redefines_ = redefines_ || (harm == Harm::Drops && is<Drop>(statement));
   // A change of rows reads a work table, and so fails once that is rolled back. A change of tables would go through.
-  if (role == Role::Write && !engine_->if_in_transaction.empty() && is<Drop, AlterTable, Clause>(statement))
-    statement = sql_.clause(engine_->if_in_transaction, {statement});
+  if (role == Role::Write && engine_->transactions.after_error == AfterError::GoesOnRolledBack &&
+      is<Drop, AlterTable, Clause>(statement))
+    statement = sql_.clause(engine_->transactions.safeguard, {statement});
   append({.role = role, .statement = statement, .effect = effect});
 }
 
@@ -127,9 +128,10 @@ void TableScript::append(Step step) {
 }
 
 void TableScript::begin() {
-  if (!engine_->abort_on_error.empty()) append({Role::Begin, sql_.clause(engine_->abort_on_error)});
-  const bool has_mode = locked_ && !engine_->begin_mode.empty();
-  const Refs mode = has_mode ? sql_.arena().list({sql_.clause(engine_->begin_mode)}) : Refs();
+  if (!engine_->transactions.abort_on_error.empty())
+    append({Role::Begin, sql_.clause(engine_->transactions.abort_on_error)});
+  const bool has_mode = locked_ && !engine_->transactions.begin_mode.empty();
+  const Refs mode = has_mode ? sql_.arena().list({sql_.clause(engine_->transactions.begin_mode)}) : Refs();
   append({Role::Begin, sql_.arena().make(Transaction{TransactionStep::Begin, mode})});
   in_transaction_ = true;
 }
@@ -140,27 +142,28 @@ void TableScript::commit() {
 }
 
 void TableScript::lock() {
-  if (engine_->lock_name.empty() || !locked_) return;
+  if (!engine_->locks.lock_name || !locked_) return;
   // By the last part alone, since one table has several dotted names.
-  append({Role::Lock, sql_.engine_statement(engine_->lock_name, {"name", sql_.string(lower(target_.back().text))})});
+  append(
+      {Role::Lock, sql_.engine_statement(engine_->locks.lock_name, {"name", sql_.string(lower(target_.back().text))})});
 }
 
 void TableScript::open() {
   locked_ = !rehearses();
-  if (engine_->transactions == Transactions::RowsAndDdl) begin();
+  if (engine_->transactions.scope == Transactions::RowsAndDdl) begin();
   lock();
 }
 
 void TableScript::begin_writes() {
   finish_migration();
-  if (engine_->transactions == Transactions::Rows && !in_transaction_) begin();
+  if (engine_->transactions.scope == Transactions::Rows && !in_transaction_) begin();
 }
 
 /// Readers queue behind a statement that waits to alter their table.
 void TableScript::limit_lock_wait() {
   const bool exists = stored_.kind == Stored::Table || stored_.kind == Stored::View;
-  if (exists && !engine_->limit_lock_wait.empty() && !std::exchange(limits_wait_, true))
-    append({Role::Lock, sql_.clause(engine_->limit_lock_wait)});
+  if (exists && !engine_->locks.limit_wait.empty() && !std::exchange(limits_wait_, true))
+    append({Role::Lock, sql_.clause(engine_->locks.limit_wait)});
 }
 
 void TableScript::migrate(const Migration& migration, Effect effect) {
@@ -196,10 +199,10 @@ void TableScript::finish_migration() {
   const bool leaves_transaction = in_transaction_ && !migration.transactional;
   if (leaves_transaction) commit();
   limit_lock_wait();
-  const std::string_view wrapper = in_transaction_ ? engine_->if_in_transaction : "";
+  const bool wraps = in_transaction_ && engine_->transactions.after_error == AfterError::GoesOnRolledBack;
   for (const Ref statement : migration.statements) {
     steps_.push_back({.role = Role::Write,
-                      .statement = wrapper.empty() ? statement : sql_.clause(wrapper, {statement}),
+                      .statement = wraps ? sql_.clause(engine_->transactions.safeguard, {statement}) : statement,
                       .effect = effect});
   }
   if (!leaves_transaction) return;
@@ -209,9 +212,9 @@ void TableScript::finish_migration() {
 
 std::vector<Ref> TableScript::clean_up() const {
   std::vector<Ref> statements(drops_.rbegin(), drops_.rend());
-  if (locked_ && !engine_->unlock_name.empty())
+  if (locked_ && engine_->locks.unlock_name)
     statements.push_back(
-        sql_.engine_statement(engine_->unlock_name, {"name", sql_.string(lower(target_.back().text))}));
+        sql_.engine_statement(engine_->locks.unlock_name, {"name", sql_.string(lower(target_.back().text))}));
   return statements;
 }
 
@@ -219,8 +222,8 @@ void TableScript::close() {
   closed_ = true;
   finish_migration();
   roll_back_unless_passed();
-  if (engine_->transactions == Transactions::Rows) commit();
-  if (locked_ && !engine_->flush.empty()) append({Role::Commit, sql_.clause(engine_->flush)});
+  if (engine_->transactions.scope == Transactions::Rows) commit();
+  if (locked_ && !engine_->transactions.flush.empty()) append({Role::Commit, sql_.clause(engine_->transactions.flush)});
   for (const Ref statement : clean_up()) append({Role::CleanUp, statement});
   commit();
 }

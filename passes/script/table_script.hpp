@@ -84,7 +84,7 @@ class TableScript {
   bool can_stage() const;
   /// Keeps the query's rows until `close`, and gives their Table. Needs `can_stage`.
   Ref stage(std::string_view purpose, Ref query);
-  /// The same as a view, where the engine has `temporary_views`.
+  /// The same as a view, for an engine whose `BatchReading` is not Copy.
   Ref stage_view(std::string_view purpose, Ref query);
   /// Prepares a work table for lookups by these expressions, where the engine needs that.
   void index(Ref table, Refs key);

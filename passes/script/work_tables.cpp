@@ -12,35 +12,36 @@
 namespace sqlrewrite::detail {
 
 void TableScript::create_schema() {
-  if (target_.size() < 2 || !engine_->has_schemas) return;
+  const SchemaFacts& schemas = engine_->schemas;
+  if (target_.size() < 2 || !schemas.exist()) return;
+  const Dialect& dialect = sql_.dialect();
   const Path schema = target_.first(target_.size() - 1);
-  const std::string_view shape = engine_->create_schema;
-  const auto holes = std::ranges::count(shape, '{');
   Ref statement = sql_.arena().make(CreateSchema{schema, true});
-  if (holes == 1) statement = sql_.clause(shape, {sql_.table(schema)});
-  if (holes == 2) {
-    const std::string plain = print(sql_.arena().make(CreateSchema{schema.last(1)}), sql_.dialect());
-    statement = sql_.clause(shape, {sql_.string(schema.back().text), sql_.string(plain)});
-  }
-  if (!engine_->create_schema_block.empty()) {
+  if (schemas.creation == SchemaCreation::Statement) {
+    statement = sql_.clause(schemas.create, {sql_.table(schema)});
+  } else if (schemas.creation == SchemaCreation::AsText) {
+    const std::string plain = print(sql_.arena().make(CreateSchema{schema.last(1)}), dialect);
+    statement = sql_.clause(schemas.create, {sql_.string(schema.back().text), sql_.string(plain)});
+  } else if (schemas.creation == SchemaCreation::Block) {
+    const std::string name = print(schema.last(1), dialect);
     const std::string block =
-        fmt::format(fmt::runtime(engine_->create_schema_block),
-                    fmt::arg("schema_name", print(sql_.string(print(schema.last(1), sql_.dialect())), sql_.dialect())),
-                    fmt::arg("schema", print(schema.last(1), sql_.dialect())));
-    statement = sql_.clause(engine_->run_text, {sql_.string(block)});
+        fmt::format(fmt::runtime(schemas.create), fmt::arg("schema_name", print(sql_.string(name), dialect)),
+                    fmt::arg("schema", name));
+    statement = sql_.clause(engine_->blocks.run_text, {sql_.string(block)});
   }
   append({Role::Create, statement});
 }
 
 Ref TableScript::create_table(CreateTable table) const {
   if (layout_ && equal(table.table, target())) layout_(table);
-  if (!engine_->table_clause.empty() && table.clauses.empty()) {
-    table.clauses = sql_.arena().list({sql_.clause(engine_->table_clause)});
+  if (!engine_->tables.table_clause.empty() && table.clauses.empty()) {
+    table.clauses = sql_.arena().list({sql_.clause(engine_->tables.table_clause)});
   }
-  const bool conditional = table.if_not_exists && !engine_->unless_exists.empty();
+  const bool selects_into = engine_->tables.if_missing == IfMissing::SelectInto;
+  const bool conditional = table.if_not_exists && selects_into;
   if (conditional) table.if_not_exists = false;
   Ref statement = sql_.arena().make(table);
-  if (table.query != nullptr && engine_->select_into) {
+  if (table.query != nullptr && selects_into) {
     // A table that later loads add to must not inherit IDENTITY or NOT NULL, and an outer join sheds both.
     const std::string_view rows = conditional ? "SELECT result.* FROM (@query) AS result FULL JOIN "
                                                 "(SELECT 1 AS unused WHERE 1 = 0) AS no_rows ON 1 = 0"
@@ -54,7 +55,7 @@ Ref TableScript::create_table(CreateTable table) const {
   Diagnostics warnings;
   statement = unwrap(sqlrewrite::lower(sql_.arena(), statement, sql_.dialect()), warnings);
   const Ref name = sql_.string(print(as<Table>(table.table)->path, sql_.dialect()));
-  return sql_.clause(engine_->unless_exists, {name, statement});
+  return sql_.clause(engine_->tables.create_if_missing, {name, statement});
 }
 
 Ref TableScript::drop_table(Ref table) const {
@@ -67,33 +68,35 @@ Ref TableScript::insert(Ref table, Refs columns, Ref query, bool overwrite) cons
 
 void TableScript::create(Refs columns, Ref query) {
   if (rehearses()) return;
-  if (query != nullptr && !engine_->create_like_if_missing.empty()) {
+  if (query != nullptr && engine_->tables.if_missing == IfMissing::ByLike) {
     // Not a temporary table, whose lack of compression the target would inherit.
     const Ref shape = table_beside("shape");
     add(Role::Create, create_table({shape, sql_.arena().list(columns), query}));
-    append({Role::Create, sql_.clause(engine_->create_like_if_missing, {target(), shape})});
+    append({Role::Create, sql_.clause(engine_->tables.create_if_missing, {target(), shape})});
     add(Role::Create, drop_table(shape));
   } else {
     append({Role::Create, create_table({target(), sql_.arena().list(columns), query, true})});
   }
+  const TableLock lock_by = engine_->locks.table;
   // So that the load sees what the one that it waited for has written. But no change may commit without the load.
-  if (engine_->locks_before_snapshot && !changed_) {
+  if (lock_by == TableLock::FirstStatement && !changed_) {
     commit();
     begin();
   }
-  if (!engine_->lock_table.empty()) append({Role::Lock, sql_.clause(engine_->lock_table, {target()})});
-  if (!engine_->locks_by_creating) return;
+  if (lock_by == TableLock::Statement || lock_by == TableLock::FirstStatement)
+    append({Role::Lock, sql_.clause(engine_->locks.lock_table, {target()})});
+  if (lock_by != TableLock::MarkerTable) return;
   const Ref marker = table_beside("lock");
   add(Role::Lock, create_table({.table = marker, .query = sql_.statement("SELECT 1 AS held")}));
   add(Role::Lock, drop_table(marker));
 }
 
 void TableScript::create_shared(Path table, Refs columns) {
-  const bool locks_until_commit = !engine_->lock_name.empty() && engine_->unlock_name.empty();
+  const bool locks_until_commit = engine_->locks.lock_name && !engine_->locks.unlock_name;
   if (locks_until_commit)
-    append({Role::Lock, sql_.engine_statement(engine_->lock_name, {"name", sql_.string(table.back().text)})});
+    append({Role::Lock, sql_.engine_statement(engine_->locks.lock_name, {"name", sql_.string(table.back().text)})});
   CreateTable create{.table = sql_.table(table), .elements = sql_.arena().list(columns), .if_not_exists = true};
-  if (!engine_->cannot_create.empty()) {
+  if (!engine_->tables.cannot_create.empty()) {
     // It only gains rows, which the table of a query can.
     std::vector<Ref> items;
     for (const Ref column : std::exchange(create.elements, {}))
@@ -104,11 +107,12 @@ void TableScript::create_shared(Path table, Refs columns) {
 }
 
 bool TableScript::can_stage() const {
-  return rehearses() ? engine_->staging == Staging::Temporary : engine_->staging != Staging::Nowhere;
+  return rehearses() ? engine_->work_tables.staging == Staging::Temporary
+                     : engine_->work_tables.staging != Staging::Nowhere;
 }
 
 void TableScript::flush() {
-  if (!engine_->flush.empty()) append({Role::Stage, sql_.clause(engine_->flush)});
+  if (!engine_->transactions.flush.empty()) append({Role::Stage, sql_.clause(engine_->transactions.flush)});
 }
 
 Ref TableScript::table_beside(std::string_view purpose) {
@@ -119,20 +123,22 @@ Ref TableScript::table_beside(std::string_view purpose) {
 }
 
 Ref TableScript::work_table(std::string_view purpose) {
-  if (engine_->staging != Staging::Temporary) return table_beside(purpose);
+  if (engine_->work_tables.staging != Staging::Temporary) return table_beside(purpose);
   // T-SQL compiles a script whole, and takes only one creation of each temporary name in it.
-  const std::string owner =
-      engine_->temporary_prefix.empty() ? "" : fmt::format("_{:08x}", text_digest(print(target_, sql_.dialect())));
-  const Name name = tables_.fresh(fmt::format("{}sql_rewrite_{}{}", engine_->temporary_prefix, purpose, owner));
+  const std::string owner = engine_->work_tables.temporary_prefix.empty()
+                                ? ""
+                                : fmt::format("_{:08x}", text_digest(print(target_, sql_.dialect())));
+  const Name name =
+      tables_.fresh(fmt::format("{}sql_rewrite_{}{}", engine_->work_tables.temporary_prefix, purpose, owner));
   work_names_.insert(print(Path(&name, 1), sql_.dialect()));
   return sql_.table(name);
 }
 
 void TableScript::fill(Ref table, Ref query, bool temporary) {
   // Outside a transaction, a load that failed has left its tables behind.
-  const bool may_exist = engine_->transactions != Transactions::RowsAndDdl;
+  const bool may_exist = engine_->transactions.scope != Transactions::RowsAndDdl;
   // BigQuery takes a bare name only for a temporary table that is already there, so it cannot drop first.
-  const bool replaces = may_exist && temporary && engine_->create_or_replace_table;
+  const bool replaces = may_exist && temporary && engine_->tables.create_or_replace;
   if (may_exist && !replaces) add(Role::Stage, drop_table(table));
   add(Role::Stage, create_table({.table = table, .query = query, .replace = replaces, .temporary = temporary}));
   flush();
@@ -140,14 +146,16 @@ void TableScript::fill(Ref table, Ref query, bool temporary) {
 
 Ref TableScript::stage_aside(std::string_view purpose, Ref query) {
   const Ref table = work_table(purpose);
-  fill(table, query, engine_->staging == Staging::Temporary && engine_->temporary_prefix.empty());
+  fill(table, query,
+       engine_->work_tables.staging == Staging::Temporary && engine_->work_tables.temporary_prefix.empty());
   drop_at_close(table);
   return table;
 }
 
 Ref TableScript::stage(std::string_view purpose, Ref query) {
   last_staged_ = stage_aside(purpose, query);
-  if (!engine_->analyze.empty()) append({Role::Stage, sql_.clause(engine_->analyze, {last_staged_})});
+  if (!engine_->work_tables.analyze.empty())
+    append({Role::Stage, sql_.clause(engine_->work_tables.analyze, {last_staged_})});
   return last_staged_;
 }
 
@@ -162,24 +170,24 @@ Ref TableScript::stage_view(std::string_view purpose, Ref query) {
 
 Ref TableScript::read_clock(std::string_view clock) {
   const Ref time = sql_.expression(clock);
-  const bool steady = engine_->clock_is_steady && clock == engine_->clock;
+  const bool steady = engine_->time.clock_is_steady && clock == engine_->time.clock;
   if (steady || !can_stage()) return time;
   const Ref table = stage("clock", sql_.statement("SELECT @time AS read_at", {{"time", time}}));
   return sql_.expression("(SELECT MAX(read_at) FROM @table)", {{"table", table}});
 }
 
 void TableScript::read_times_in_utc() {
+  if (engine_->time.zones != Zones::SessionInUtc) return;
   const SessionState& utc = sql_.dialect().types().altering.in_utc;
-  if (!engine_->zoned_to_utc.empty() || utc.enter.empty()) return;
   append({Role::Stage, sql_.clause(utc.enter)});
   drops_.push_back(sql_.clause(utc.leave));
 }
 
 void TableScript::index(Ref table, Refs key) {
-  if (engine_->create_index.empty() || key.empty() || !is_work_table(table)) return;
+  if (engine_->work_tables.indexing == Indexing::None || key.empty() || !is_work_table(table)) return;
   const Name name =
       tables_.fresh(fmt::format("{}_index", as<Table>(table)->path.back().text), as<Table>(table)->path.back().quoted);
-  append({Role::Stage, sql_.clause(engine_->create_index, {sql_.table(name), table, sql_.sequence(key)})});
+  append({Role::Stage, sql_.clause("CREATE INDEX {} ON {} ( {} )", {sql_.table(name), table, sql_.sequence(key)})});
 }
 
 }  // namespace sqlrewrite::detail

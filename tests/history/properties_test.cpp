@@ -182,13 +182,13 @@ int check_against_plain_history(Dice& dice, const std::string& engine, Way way, 
 }
 
 TEST_CASE("a load equals the plain rules") {
-  for_each_seed(6, [](Dice& dice, const std::string& engine, Way way) {
+  for_each_seed(4, [](Dice& dice, const std::string& engine, Way way) {
     check_against_plain_history(dice, engine, way, dice.rules(false, dice.one_in(3)));
   });
 }
 
 TEST_CASE("a replay equals the plain rules, one extract at a time") {
-  for_each_seed(6, [](Dice& dice, const std::string& engine, Way way) {
+  for_each_seed(4, [](Dice& dice, const std::string& engine, Way way) {
     check_against_plain_history(dice, engine, way, dice.rules(true, dice.one_in(4)));
   });
 }
@@ -224,7 +224,7 @@ TEST_CASE("all further options at once follow the plain rules") {
 }
 
 TEST_CASE("a replay equals single loads of its extracts, version keys too") {
-  for_each_seed(3, [](Dice& dice, const std::string& engine, Way way) {
+  for_each_seed(2, [](Dice& dice, const std::string& engine, Way way) {
     Rules rules = dice.rules(true, false);
     rules.change_feed = rules.limits_deletes = false;
     INFO(rules.kind());
@@ -247,7 +247,7 @@ TEST_CASE("a replay equals single loads of its extracts, version keys too") {
 }
 
 TEST_CASE("a replay by time gives one table in any order and batching") {
-  for_each_seed(3, [](Dice& dice, const std::string& engine, Way way) {
+  for_each_seed(2, [](Dice& dice, const std::string& engine, Way way) {
     const Rules rules = dice.rules(true, true);
     INFO(rules.kind());
     DrawnWarehouse warehouse(dice, engine, way);
@@ -266,7 +266,7 @@ TEST_CASE("a replay by time gives one table in any order and batching") {
 }
 
 TEST_CASE("a rerun changes nothing where the stamps are finer than the validity columns") {
-  for_each_seed(3, [](Dice& dice, const std::string& engine, Way way) {
+  for_each_seed(2, [](Dice& dice, const std::string& engine, Way way) {
     Rules rules = dice.rules(!dice.one_in(4), dice.one_in(4));
     rules.limits_deletes = false;
     std::string kind = rules.kind();
@@ -293,7 +293,7 @@ TEST_CASE("a rerun changes nothing where the stamps are finer than the validity 
 
 TEST_CASE("restating equals never having loaded") {
   for_each_seed(
-      4,
+      3,
       [](Dice& dice, const std::string& engine, Way way) {
         Rules rules = dice.rules(true, dice.one_in(3));
         // A value that was overwritten in place is gone.

@@ -68,7 +68,7 @@ TEST_CASE("a shell that goes on after an error writes nothing") {
 TEST_CASE("a load that is cut off after any statement leaves the old table") {
   for (const std::string& engine : engines()) {
     // Those reached through a bridge have one session; Spark has a test of its own.
-    if (find_dialect(engine)->loading().transactions == detail::Transactions::None) continue;
+    if (find_dialect(engine)->loading().transactions.scope == detail::Transactions::None) continue;
     for (const std::string strategy : {"incremental", "rebuild"}) {
       Warehouse db(engine, "id INT, v TEXT", {.rendered = true});
       db.use(tracks_v);
@@ -126,7 +126,7 @@ TEST_CASE("a killed run leaves the old table or the new one") {
 
 TEST_CASE("two loads at once never give two open versions") {
   for (const std::string& engine : engines()) {
-    if (find_dialect(engine)->loading().transactions == detail::Transactions::None) continue;
+    if (find_dialect(engine)->loading().transactions.scope == detail::Transactions::None) continue;
     for (const bool table_exists : {true, false}) {
       INFO(engine, " with a table ", table_exists);
       Warehouse db(engine, "id INT, v TEXT", {.rendered = true});

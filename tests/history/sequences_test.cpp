@@ -122,7 +122,7 @@ TEST_CASE("shared load sequences give their tables") {
   for (const std::string& file : list_files(folder, ".jsonl")) {
     for (const Json& sequence : read_jsonl(file)) sequences.push_back(sequence_from_json(sequence));
   }
-  play_all(sequences, 43);
+  play_all(sequences, 65);
 }
 
 }  // namespace

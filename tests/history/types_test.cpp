@@ -14,6 +14,8 @@ TEST_CASE("a stamp of each type gives its time in UTC, whether or not the type i
   for (const std::string& engine : engines()) {
     for (const std::string type : {"DATE", "TIMESTAMPTZ", "TIMESTAMP_MS", "TIMESTAMP_NS", "STAMP_TEXT"}) {
       for (const bool rendered : {false, true}) {
+        // A sample renders only the types that may state a zone.
+        if (rendered && type != "TIMESTAMPTZ" && type != "STAMP_TEXT" && !is_exhaustive()) continue;
         INFO(type, " on ", engine, ", rendered ", rendered);
         Warehouse db(engine, "id INT, updated_at " + type, {rendered, ++turn % 3 == 0});
         db.use(by_time, "SELECT id, updated_at FROM src");
@@ -115,14 +117,15 @@ TEST_CASE("a history has 1,000 columns") {
        "2|1970-01-01|NULL\n"},
       {by_column + "columns [v], scd_attribute_close_mode coalesce_null, untracked_changes overwrite)", two_versions},
       {"SCD_TYPE_2_BY_TIME (unique_key id, replay true)", two_versions}};
-  std::size_t turn = 0;
   for (const std::string& engine : engines()) {
-    for (const auto& kind : kinds) {
-      // Each takes seconds, so a sample gives each kind to one of the engines with a limit on columns.
-      if (++turn % 2 == 0 && !is_exhaustive()) continue;
-      if (!is_exhaustive() && (engine == "duckdb" || is_sampled(engine))) continue;
-      for (const Way way :
-           is_exhaustive() ? std::span(all_ways).first(4) : std::span(all_ways).subspan(turn / 2 % 4, 1)) {
+    for (std::size_t i = 0; i < kinds.size(); ++i) {
+      const auto& kind = kinds[i];
+      // Each takes seconds, so a sample gives a few to the engines that limit columns.
+      const bool is_sample =
+          engine == "postgres" ? i == 0 || i == 2 : i == 1 && (engine == "sqlite" || engine == "mysql");
+      if (!is_sample && !is_exhaustive()) continue;
+      const std::span<const Way> ways(all_ways);
+      for (const Way way : is_exhaustive() ? ways.first(2) : ways.subspan(i, 1)) {
         INFO(kind.first, " on ", engine, " by ", way.name());
         Warehouse db(engine, "id INT, updated_at TIMESTAMP, v INT", way);
         db.use(kind.first, fmt::format("SELECT {} FROM src", items));

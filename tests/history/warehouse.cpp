@@ -84,7 +84,7 @@ Warehouse::Warehouse(std::string_view engine, std::string_view columns, Way way)
     append_item(definitions, fmt::format("{} {}", words[0], engine_type(words[1])));
   }
   if (!columns_.empty())
-    execute(fmt::format("CREATE TABLE src ({}) {}", definitions, dialect().loading().table_clause));
+    execute(fmt::format("CREATE TABLE src ({}) {}", definitions, dialect().loading().tables.table_clause));
 }
 
 std::string Warehouse::engine_type(std::string_view type) const {
@@ -112,7 +112,7 @@ std::string Warehouse::literal(const tool::Cell& cell, std::string_view type) co
   if (type == "DATE") return fmt::format("DATE('{}')", cell->substr(0, 10));
   if (!type.starts_with("TIMESTAMP")) return print(sql.string(*cell), dialect());
   const Ref time = sql.time_literal(to_string(*parse_instant(*cell)));
-  return print(type == "TIMESTAMPTZ" ? sql.apply(sql.engine().utc_to_zoned, time) : time, dialect());
+  return print(type == "TIMESTAMPTZ" ? sql.apply(sql.engine().time.utc_to_zoned, time) : time, dialect());
 }
 
 void Warehouse::set_zone(bool is_utc) const {
@@ -174,7 +174,7 @@ Outcome Warehouse::load(std::string_view time, std::vector<std::string> flags) c
     try {
       execute(statement);
     } catch (const tool::DatabaseError& error) {
-      if (dialect().loading().transactions != detail::Transactions::None) execute("ROLLBACK");
+      if (dialect().loading().transactions.scope != detail::Transactions::None) execute("ROLLBACK");
       outcome = {1, statement, error.what()};
       break;
     }

@@ -15,7 +15,7 @@ std::string id_and_v(const std::vector<std::string>& rows) { return rows_query("
 
 void on_transactional_engines(const std::function<void(const Warehouse&)>& test) {
   on_each_engine([&](const Warehouse& house) {
-    if (house.database().dialect().loading().transactions == detail::Transactions::RowsAndDdl) test(house);
+    if (house.database().dialect().loading().transactions.scope == detail::Transactions::RowsAndDdl) test(house);
   });
 }
 

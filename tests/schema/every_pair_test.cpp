@@ -233,7 +233,7 @@ class PairTable {
       try {
         database_.execute(sql);
       } catch (const tool::DatabaseError& error) {
-        if (dialect_.loading().transactions == detail::Transactions::RowsAndDdl) database_.execute("ROLLBACK");
+        if (dialect_.loading().transactions.scope == detail::Transactions::RowsAndDdl) database_.execute("ROLLBACK");
         throw std::runtime_error(fmt::format("{}: {}", sql.substr(0, 300), error.what()));
       }
     }

@@ -55,7 +55,7 @@ class Warehouse : public ScratchDatabase {
 std::vector<std::string> transactional_engines() {
   std::vector<std::string> names = engines();
   std::erase_if(names, [](const std::string& name) {
-    return engine_named(name).loading().transactions != detail::Transactions::RowsAndDdl;
+    return engine_named(name).loading().transactions.scope != detail::Transactions::RowsAndDdl;
   });
   return names;
 }
@@ -249,7 +249,8 @@ TEST_CASE("a model that leaves an incremental kind is judged under its old polic
 
 TEST_CASE("a retype keeps keys, indexes, NOT NULL and defaults") {
   for (const std::string& engine : engines()) {
-    if (engine != "mysql" && engine_named(engine).loading().transactions != detail::Transactions::RowsAndDdl) continue;
+    if (engine != "mysql" && engine_named(engine).loading().transactions.scope != detail::Transactions::RowsAndDdl)
+      continue;
     CAPTURE(engine);
     const Warehouse house(engine);
     house.execute("CREATE TABLE t (id INT PRIMARY KEY, code INT NOT NULL DEFAULT 5, mail VARCHAR(20))");
@@ -315,7 +316,7 @@ TEST_CASE("a migration cut off after any statement leaves the table as it was, o
       database.execute("DROP TABLE IF EXISTS t");
       database.execute(fmt::format(
           "CREATE TABLE t (id {0}, code {1}, fax {0}) {2}", type_text(make_type(TypeKind::Int32, dialect), dialect),
-          type_text(make_type(TypeKind::Text, dialect), dialect), dialect.loading().table_clause));
+          type_text(make_type(TypeKind::Text, dialect), dialect), dialect.loading().tables.table_clause));
       database.execute("INSERT INTO t VALUES (1, '12', 3), (2, 'abc', 4)");
       Arena arena;
       const Migration migration = long_migration(database, arena);

@@ -45,7 +45,7 @@ FROM (
     GROUP BY key_1
     HAVING COUNT(*) > 1
   ),
-  rivals AS (
+  variants AS (
     SELECT DISTINCT
       key_1,
       id AS t_id,
@@ -55,7 +55,7 @@ FROM (
     JOIN repeated ON key_1 = t_key_1
   )
   SELECT key_1 AS id
-  FROM rivals
+  FROM variants
   GROUP BY key_1
   HAVING COUNT(*) > 1
   ORDER BY 1

@@ -63,7 +63,7 @@ FROM (
     GROUP BY key_1
     HAVING COUNT(*) > 1
   ),
-  rivals AS (
+  variants AS (
     SELECT DISTINCT
       key_1,
       stamp,
@@ -76,7 +76,7 @@ FROM (
   SELECT
     key_1 AS id,
     stamp
-  FROM rivals
+  FROM variants
   GROUP BY key_1, stamp
   HAVING COUNT(*) > 1
   ORDER BY 1

@@ -1,0 +1,39 @@
+// The `unique_key` of a history. A query computes it once, into the columns `key_1`, `key_2` and so on, and joins by
+// those.
+#pragma once
+
+#include "history/columns.hpp"
+
+namespace sqlrewrite::detail::history {
+
+/// Each item under the name of the Column beside it.
+RefList named_like(const Builder& sql, Refs items, Refs columns);
+
+class Key {
+ public:
+  Key(const EngineSql& sql, const Model& model, const Columns& columns, Namer& namer);
+
+  /// The `EngineSql::join_key` of a row of the model or of the table.
+  RefList computed_from(Row row = this_row) const;
+  /// Select items that compute it from this row into the key columns of `into`.
+  RefList items(Row into, Row from = this_row) const { return named_like(sql_, computed_from(from), columns(into)); }
+  RefList columns(Row row = this_row) const;
+  RefList index_columns(Row row) const { return sql_.indexable(columns(row), types_); }
+  /// The parts of a computed key, under names fit to show.
+  RefList labelled(Refs parts) const;
+
+  Ref matches(Refs left, Refs right) const { return sql_.keys_match(left, right, nulls_match_); }
+  /// That no part is NULL; null under `on_null_key match`.
+  Ref is_whole(Row row = this_row) const;
+
+ private:
+  const EngineSql& sql_;
+  const Columns& source_;
+  Refs written_;
+  bool nulls_match_;
+  std::vector<DataType> types_;
+  std::vector<Name> names_;
+  std::vector<Name> other_names_;
+};
+
+}  // namespace sqlrewrite::detail::history

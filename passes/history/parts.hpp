@@ -1,0 +1,71 @@
+// The parts of a history load, which load_history.cpp puts in order. work_names.hpp describes the relations.
+#pragma once
+
+#include <sqlrewrite/load.hpp>
+
+#include "history/relations.hpp"
+
+namespace sqlrewrite::detail::history {
+
+struct HistoryLoad {
+  const HistoryTable& table;
+  const Load& request;
+  TableScript& script;
+  Relations work;
+  Strategy strategy;
+  /// What the load does to the versions that are stored.
+  Effect effect;
+  /// The execution time, as a validity time; null if the load has no use for it.
+  Ref now{};
+
+  Storage storage_of_changes() const { return {strategy == Strategy::Incremental, table.key.index_columns(this_row)}; }
+};
+
+// batch.cpp
+/// Whether one statement reads the batch and keeps only the rows that may matter, in place of a copy of them all.
+bool reads_batch_in_one_pass(const HistoryLoad& load);
+void stage_batch(HistoryLoad& load, Ref query);
+void define_ranked(HistoryLoad& load);
+
+// create.cpp. The first is false if a type is not known, and then the second is needed.
+bool create_from_types(HistoryLoad& load, Diagnostics& warnings);
+void create_like_batch(HistoryLoad& load);
+
+// stored.cpp: `actual`, `stored` and `latest`; and `past`, in a single load only for the keys in `picked`.
+void define_stored(HistoryLoad& load);
+void define_past(HistoryLoad& load);
+
+// restate.cpp
+/// That `restate_from` removes a stored version.
+Ref is_rolled_back(const HistoryLoad& load);
+void define_rolled_back(HistoryLoad& load);
+void write_rollback(HistoryLoad& load);
+
+// single_load.cpp, replay_by_column.cpp and replay_by_time.cpp
+void define_joined(HistoryLoad& load);
+void define_changes_of_single_load(HistoryLoad& load);
+void define_changes_of_replay_by_column(HistoryLoad& load);
+void define_changes_of_replay_by_time(HistoryLoad& load);
+/// The start of a replayed version. A first one reaches back to 1970, unless it is older.
+Ref replayed_start(const HistoryTable& table, Ref is_first);
+
+// guards.cpp and counts.cpp
+constexpr std::string_view duplicate_stamps = "duplicate key: different rows have one key and stamp (on_duplicate_key)";
+void guard_batch(HistoryLoad& load, std::string_view relation);
+void guard_times(HistoryLoad& load);
+void guard_changes(HistoryLoad& load);
+void count_changes(HistoryLoad& load);
+
+// version_values.cpp
+/// The `ordinal` of a version with this stamp, from `past`; null if the table has no version key.
+Ref ordinal_item(const HistoryTable& table, Ref stamp);
+/// The column's next value in a stored version that a change meets; null if no change can alter it.
+Ref updated_value(const HistoryTable& table, const HistoryColumn& column, Row version, Row change);
+/// The column's value in the version that a change adds; null for a column that the model no longer has.
+Ref inserted_value(const HistoryLoad& load, const HistoryColumn& column, Row change);
+
+// write.cpp
+void write_changes(HistoryLoad& load);
+void write_rebuilt_table(HistoryLoad& load);
+
+}  // namespace sqlrewrite::detail::history

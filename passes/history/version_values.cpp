@@ -1,0 +1,109 @@
+// The values that a change writes into a version. Both strategies take them from here.
+#include <fmt/core.h>
+#include <sqlrewrite/type_system.hpp>
+
+#include "history/parts.hpp"
+
+namespace sqlrewrite::detail::history {
+namespace {
+
+/// dbt's hash: the parts as text, with nothing for NULL and `|` between them.
+Ref snapshot_hash(const EngineSql& sql, const RefList& parts, Ref suffix) {
+  if (!sql.engine().text.md5) fail({}, fmt::format("{} has no MD5, which dbt_scd_id needs", sql.dialect().name));
+  RefList texts;
+  for (const Ref part : parts) {
+    if (!texts.empty()) texts.push_back(sql.string("|"));
+    texts.push_back(sql.when(sql.is_null(part), sql.string(""), sql.as_text(part)));
+  }
+  if (suffix != nullptr) texts.push_back(suffix);
+  return sql.apply(*sql.engine().text.md5, sql.concatenate(texts));
+}
+
+/// A zoned time is written in UTC, whatever the session's zone.
+Ref steady_text(const EngineSql& sql, Ref value, bool is_zoned) {
+  if (!is_zoned) return sql.as_text(value);
+  return sql.concatenate(RefList{sql.as_text(sql.utc_time(value, {TypeKind::TimestampTz})), sql.string("+00")});
+}
+
+/// A digest of the key and the stamp, so that the same loads give the same keys however they are batched.
+Ref version_key_of(const HistoryLoad& load, Row change) {
+  const HistoryTable& table = load.table;
+  const EngineSql& sql = table.sql;
+  const Ref ordinal = table.column("ordinal", change);
+  const Ref numbered = sql.concatenate(RefList{sql.string("|"), sql.as_text(ordinal)});
+  const Ref suffix = table.replays_by_time() ? nullptr : sql.when(sql.is_null(ordinal), sql.string(""), numbered);
+  const Ref stamp = table.column(table.has_stamp() ? "stamp" : "opens_at", change);
+  RefList parts;
+  if (table.options.dbt) {
+    for (const Ref part : table.model.unique_key) parts.push_back(table.columns.evaluate(part, change));
+    parts.push_back(table.has_stamp() ? table.columns.evaluate(table.options.updated_at, change) : stamp);
+    const Ref own = snapshot_hash(sql, parts, suffix);
+    if (!table.has(Managed::IsDeleted)) return own;
+    const Ref of_marker = snapshot_hash(sql, {table.column("closed_id", change), load.now}, nullptr);
+    return sql.when(sql.is_null(table.column("in_batch", change)), of_marker, own);
+  }
+  // A bar in a value is doubled, so no two keys give one text.
+  for (const Ref written : table.model.unique_key) {
+    const Ref part = table.columns.evaluate(written, change);
+    const bool is_zoned = underlying_type(table.columns.type_of(written), sql.dialect()).kind == TypeKind::TimestampTz;
+    const Ref escaped = sql.call("REPLACE", {steady_text(sql, part, is_zoned), sql.string("|"), sql.string("||")});
+    parts.insert(parts.end(), {sql.when(sql.is_null(part), sql.string("|-"), escaped), sql.string("|/")});
+  }
+  parts.push_back(steady_text(sql, stamp, table.times.is_zoned()));
+  if (suffix != nullptr) parts.push_back(suffix);
+  // With no MD5, the text itself is as unique.
+  return sql.apply(sql.engine().text.md5.value_or(""), sql.concatenate(parts));
+}
+
+}  // namespace
+
+Ref ordinal_item(const HistoryTable& table, Ref stamp) {
+  if (!table.has(Managed::VersionKey)) return nullptr;
+  return table.named(table.value("CASE WHEN @stamp <= stamped THEN versions END", {{"stamp", stamp}}), "ordinal");
+}
+
+Ref updated_value(const HistoryTable& table, const HistoryColumn& column, Row version, Row change) {
+  const EngineSql& sql = table.sql;
+  const Ref old = table.columns.at(column, version);
+  const auto at = [&](std::string_view time) { return table.column(time, change); };
+  const auto if_set = [&](Ref time, Ref value) { return sql.when(sql.is_null(time), old, value); };
+  if (column.managed == Managed::ValidTo) return if_set(at("closes_at"), table.times.validity(at("closes_at")));
+  if (column.managed == Managed::IsCurrent) return if_set(at("closes_at"), sql.boolean(false));
+  if (column.managed == Managed::ValidFrom && table.replays_by_time())
+    return if_set(at("starts_at"), table.times.validity(at("starts_at")));
+  if (!column.in_model || column.is_key) return nullptr;
+
+  const Ref incoming = table.columns.at(column, change);
+  const bool fills = table.options.close_mode == CloseMode::CoalesceNull;
+  const Ref kept = fills ? sql.call("COALESCE", {old, incoming}) : old;
+  if (column.is_overwritten)
+    return sql.when(sql.binary(at("overwrites"), BinaryOp::Equal, sql.number(1)), incoming, kept);
+  return fills ? kept : nullptr;
+}
+
+Ref inserted_value(const HistoryLoad& load, const HistoryColumn& column, Row change) {
+  const HistoryTable& table = load.table;
+  const EngineSql& sql = table.sql;
+  const auto field = [&](std::string_view name) { return table.column(name, change); };
+  const bool has_markers = table.has(Managed::IsDeleted);
+  if (!column.managed) return column.in_model || has_markers ? table.columns.at(column, change) : nullptr;
+  const auto if_marker = [&](Ref value, Ref otherwise) {
+    return has_markers ? sql.when(sql.is_null(field("in_batch")), value, otherwise) : otherwise;
+  };
+  const auto if_open = [&](Ref value, Ref otherwise) {
+    return table.options.replay ? sql.when(sql.is_null(field("ends_at")), value, otherwise) : value;
+  };
+  switch (*column.managed) {
+    case Managed::ValidFrom: return table.times.validity(field("opens_at"));
+    case Managed::ValidTo:
+      return if_marker(field("closed_end"), if_open(table.times.open_end(), table.times.validity(field("ends_at"))));
+    case Managed::IsCurrent: return if_open(sql.boolean(true), sql.boolean(false));
+    case Managed::VersionKey: return version_key_of(load, change);
+    case Managed::SnapshotStamp:
+      return table.has_stamp() ? if_marker(load.now, table.times.validity(field("stamp"))) : load.now;
+    case Managed::IsDeleted: return if_marker(sql.string("True"), sql.string("False"));
+  }
+  return nullptr;
+}
+
+}  // namespace sqlrewrite::detail::history
