@@ -64,7 +64,7 @@ TEST_CASE("the library guide's programs are the compiled ones, and print what it
     CHECK(outcome.code == 0);
     CHECK(outcome.out == blocks.at(i + 1).text);
   }
-  CHECK(programs == 4);
+  CHECK(programs == 5);
 }
 
 TEST_CASE("every link between the manual's pages leads to one") {
