@@ -31,6 +31,7 @@ TEST_CASE("run's JSON has the code of what stopped a model") {
     return parse_json(outcome.out).at("models").at(0).value("code", "");
   };
   const std::string history = "SCD_TYPE_2_BY_COLUMN (unique_key id, columns *)";
+  CHECK(code_after(history, "SELECT 1 AS id, 1 AS v", "2024-01-01").empty());
   CHECK(code_after(history, "SELECT 1 AS id, 2 AS v", "2024-01-02").empty());
   CHECK(code_after(history, "SELECT 1 AS id, 3 AS v", "2024-01-01") == "time_goes_back");
   CHECK(code_after(history, "SELECT 1 AS id, 3 AS v UNION ALL SELECT 1, 4", "2024-01-03") == "guard");
