@@ -13,7 +13,6 @@
 #include "io/git.hpp"
 #include "support/cli.hpp"
 #include "support/files.hpp"
-#include "support/golden.hpp"
 
 namespace sqlrewrite::test {
 namespace {
@@ -310,8 +309,7 @@ TEST_CASE("a project is read from a commit, and the work tree is not looked at")
   CHECK(unknown.diagnostics.at(0).message == "git has no commit '--output=x'");
 }
 
-TEST_CASE("the real projects load, and each model has a column list or says why not") {
-  std::string incomplete;
+TEST_CASE("the real projects load, and each model has a column list") {
   for (const std::string name : {"cloud_demo", "dmptool", "omop_synthea", "scd2_sales", "sushi", "sushi_moderate"}) {
     const auto path = shared_path("corpus/projects/" + name);
     if (!path) return;
@@ -319,13 +317,9 @@ TEST_CASE("the real projects load, and each model has a column list or says why 
     const Project project = project_at(*path, {.seed_rows = true, .parallel = tool::on_threads(2)});
     const auto inferred = infer_models(ModelGraph(project.models), project.catalog);
     for (std::size_t i = 0; i < inferred.size(); ++i) {
-      const InferredColumns& columns = inferred[i];
-      INFO(project.models[i].label);
-      CHECK((columns.complete() ? !columns.columns.empty() : !columns.gaps[0].reason.message.empty()));
-      if (!columns.complete()) incomplete += name + ' ' + project.models[i].label + '\n';
+      CHECK_MESSAGE((inferred[i].complete() && !inferred[i].columns.empty()), project.models[i].label);
     }
   }
-  check_golden_text("project/corpus_without_columns.txt", incomplete);
 }
 
 }  // namespace sqlrewrite::test
