@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "facts/types.hpp"
 #include "history/times.hpp"
 #include "text.hpp"
 
@@ -206,7 +207,15 @@ RefList Columns::comparables(Refs written, Row row) const {
 Ref Columns::differs(Refs written, Row row, Row other) const {
   RefList tests = comparables(written, row);
   const RefList others = comparables(written, other);
-  for (std::size_t i = 0; i < tests.size(); ++i) tests[i] = sql_.binary(tests[i], BinaryOp::Distinct, others[i]);
+  // SQLite takes a text for the number that it spells, so '007' would equal 7.
+  constexpr std::string_view by_spelling =
+      "CASE WHEN 'text' IN (TYPEOF(@now), TYPEOF(@was)) THEN CAST(@now AS TEXT) IS DISTINCT FROM CAST(@was AS TEXT) "
+      "ELSE @now IS DISTINCT FROM @was END";
+  for (std::size_t i = 0; i < tests.size(); ++i) {
+    tests[i] = sql_.dialect().types().times_as_text
+                   ? sql_.expression(by_spelling, {{"now", tests[i]}, {"was", others[i]}})
+                   : sql_.binary(tests[i], BinaryOp::Distinct, others[i]);
+  }
   return sql_.any_of(tests);
 }
 

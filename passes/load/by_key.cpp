@@ -35,6 +35,7 @@ class KeyedMerge {
       count_matches();
     }
     if (table_.script.rehearses()) return;
+    table_.script.finish_migration();
     if (merges) return merge();
     if (engine.writes.row_changes == RowChanges::UpdateAndInsert && plain) return update_and_insert();
     replace_matched_rows();

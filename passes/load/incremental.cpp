@@ -221,6 +221,17 @@ void create_before_query(TableLoad& table) {
   table.warnings.push_back({Severity::Warning, message, place_of(model), hint});
 }
 
+/// The guards read only the table's key, time or partition. Where DDL commits at once, they go first if they can.
+bool guards_need_migration(const TableLoad& table, const RowKey& key) {
+  const auto is_changed = [&](Ref node) {
+    return is<Column>(node) && std::ranges::any_of(table.load.changes, [&](const ColumnChange& change) {
+             return table.sql.dialect().same_name(change.column, as<Column>(node)->path[0]);
+           });
+  };
+  return table.model.merge_filter != nullptr || !table.model.when_matched.empty() ||
+         std::ranges::any_of(key.of({}), [&](Ref part) { return contains(part, is_changed); });
+}
+
 void create_like_batch(TableLoad& table, Ref batch) {
   const Refs declared = table.model.declared_columns;
   if (table.engine.tables.cannot_create.empty()) {
@@ -306,7 +317,7 @@ void load_incremental(TableLoad& table) {
   if ((table.takeover.starts_anew && !self_reading && table.script.stored().kind != Stored::Nothing) || replaces_all)
     return replace_table(table, is<Table>(batch) ? batch : table.rows_of(batch));
   table.count("rows", batch);
-  table.script.finish_migration();
+  if (!table.has_stored_rows() || guards_need_migration(table, key)) table.script.finish_migration();
   if (!self_reading) create_like_batch(table, batch);
   table.script.guard_values(table.rows_of(batch), table.load.columns);
 

@@ -100,7 +100,8 @@ bool make_way(TableScript& script, const Model& model, Load& load, const Takeove
     script.add(Role::Count,
                script.sql().statement("SELECT COUNT(*) AS deleted FROM @table", {{"table", script.target()}}));
   }
-  script.drop_target(wanted, takeover.discarding);
+  script.after_guards([&] { script.drop_target(wanted, takeover.discarding); });
+  if (reads_itself(model)) script.finish_migration();
   load.stored = {.kind = Stored::Nothing};
   return false;
 }

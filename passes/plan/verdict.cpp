@@ -297,6 +297,8 @@ class ModelJudge {
       column.loses_data = result_.stored && column.change.destructive();
       if (!result_.stored) continue;
       if (model_.from_dbt && model_.is_incremental()) column.dbt_outcome = dbt_outcome(model_, column.change);
+      // A table that starts anew has no column added to it.
+      if (!alters_ && !column.loses_data) continue;
       const Treatment treatment = sqlrewrite::judge(effect_of(column.change), result_.policy);
       if (treatment == Treatment::Ignored || result_.forward_only) column.treatment = treatment;
     }

@@ -29,6 +29,17 @@ std::vector<ModelGraph::Index> BoundViews::over(ModelGraph::Index model, Connect
   return views;
 }
 
+std::vector<ModelGraph::Index> BoundViews::unreadable(Connection& connection) const {
+  std::vector<ModelGraph::Index> views;
+  for (const ModelGraph::Index i : build_->graph().order()) {
+    const BuildItem& item = build_->items()[i];
+    const std::optional<DatabaseTable> stored =
+        item.is_loaded() ? connection.find_table(item.model.name) : std::nullopt;
+    if (stored && stored->is_view && stored->columns.empty()) views.push_back(i);
+  }
+  return views;
+}
+
 void BoundViews::set_aside(std::span<const ModelGraph::Index> views, Session& session) {
   Connection& connection = session.connection();
   for (auto view = views.rbegin(); view != views.rend(); ++view) {

@@ -14,6 +14,8 @@ class BoundViews {
 
   /// The stored views of the models that read `model`, directly or through one another, parents first.
   std::vector<ModelGraph::Index> over(ModelGraph::Index model, Connection& connection) const;
+  /// The stored views of selected models that have lost something that they read.
+  std::vector<ModelGraph::Index> unreadable(Connection& connection) const;
   /// Throws a `Refusal` if one has something attached that could not be put back.
   void set_aside(std::span<const ModelGraph::Index> views, Session& session);
   /// Puts back each as it was or else from its model. One that cannot be made yet stays aside.

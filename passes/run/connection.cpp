@@ -67,7 +67,7 @@ Columns describe_by_table(Connection& connection, std::string_view query) {
       fmt::format("CREATE TEMPORARY TABLE {} AS SELECT * FROM ({}\n) AS described LIMIT 0", probe[0].text, query));
   Columns columns = connection.find_table(probe).value().columns;
   // Where DDL commits, a DROP does unless it says TEMPORARY.
-  const bool commits = connection.dialect().loading().transactions != detail::Transactions::RowsAndDdl;
+  const bool commits = connection.dialect().loading().transactions.scope != detail::Transactions::RowsAndDdl;
   connection.execute(fmt::format("DROP {}TABLE {}", commits ? "TEMPORARY " : "", probe[0].text));
   for (DatabaseColumn& column : columns) {
     column.not_null = false;

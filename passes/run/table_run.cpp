@@ -286,6 +286,10 @@ class TableRun {
     detail::write_load(script_, model_, load_, outcome_.findings);
     if (dialect_.loading().views.bind && script_.redefines_target())
       context_.views.set_aside(views_over_it(), session_);
+    // SQLite alters no table while any view is broken, as one is between its parent's load and its own.
+    const bool alters = !load_.changes.empty() || (load_.stored.schema != nullptr && script_.redefines_target());
+    if (alters && dialect_.loading().transactions.savepoints && !dialect_.loading().views.bind)
+      context_.views.set_aside(context_.views.unreadable(connection_), session_);
     attribute(outcome_.findings, model_.file);
     for (const Diagnostic& finding : std::exchange(outcome_.findings, {})) settings_.announce(finding);
     const Counts counts = execute_load();

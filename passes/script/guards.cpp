@@ -184,7 +184,6 @@ void TableScript::guard_cascades(Ref rows) {
   cascades_guarded_ = true;
   const Ref children = catalog_query(sql_, sql_.dialect().inspection().cascades, target_);
   if (children == nullptr || stored_.kind == Stored::Nothing || stored_.kind == Stored::View) return;
-  if (rows != nullptr) finish_migration();
   guard(Effect::ReachesOtherTable,
         sql_.statement("SELECT referencing_table FROM (@children) AS children WHERE @rows",
                        {{"children", children}, {"rows", rows}}),

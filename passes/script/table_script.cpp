@@ -193,7 +193,15 @@ std::vector<Ref> TableScript::of_migration(const Migration& migration, std::span
   return statements;
 }
 
+void TableScript::after_guards(const std::function<void()>& write) {
+  if (engine_->transactions.scope == Transactions::RowsAndDdl) return write();
+  std::vector<Step> earlier = std::exchange(steps_, std::exchange(held_, {}));
+  write();
+  held_ = std::exchange(steps_, std::move(earlier));
+}
+
 void TableScript::finish_migration() {
+  std::ranges::move(std::exchange(held_, {}), std::back_inserter(steps_));
   if (!pending_ || rehearses()) return;
   const auto [migration, effect] = *std::exchange(pending_, {});
   const bool leaves_transaction = in_transaction_ && !migration.transactional;

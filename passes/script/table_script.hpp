@@ -54,6 +54,8 @@ class TableScript {
   std::vector<Ref> of_migration(const Migration& migration, std::span<const ColumnChange> changes);
   /// Before the first step that reads or writes the target.
   void finish_migration();
+  /// Where DDL commits at once, the steps that `write` adds wait for `finish_migration`, so that guards come first.
+  void after_guards(const std::function<void()>& write);
   /// Begins the transaction, where it can hold only changes of rows.
   void begin_writes();
   void add(Role role, Ref statement, Effect effect = Effect::None);
@@ -196,6 +198,7 @@ class TableScript {
   bool redefines_ = false;
   bool limits_wait_ = false;
   std::optional<std::pair<Migration, Effect>> pending_;
+  std::vector<Step> held_;
 
   Namer tables_;
   std::unordered_set<std::string> work_names_;

@@ -68,6 +68,8 @@ Ref TableScript::insert(Ref table, Refs columns, Ref query, bool overwrite) cons
 
 void TableScript::create(Refs columns, Ref query) {
   if (rehearses()) return;
+  // It follows the drop of what had its name.
+  if (!held_.empty()) return after_guards([&] { create(columns, query); });
   if (query != nullptr && engine_->tables.if_missing == IfMissing::ByLike) {
     // Not a temporary table, whose lack of compression the target would inherit.
     const Ref shape = table_beside("shape");

@@ -17,7 +17,7 @@ std::string draw_partition(Dice& dice) { return dice.pick({"grp", "sold"}); }
 
 void draw_policies(Model& model, Dice& dice) {
   model.on_destructive = dice.pick({"error", "error", "error", "warn", "allow", "ignore"});
-  model.on_additive = dice.one_in(5) ? dice.pick({"error", "warn", "ignore"}) : "allow";
+  model.on_additive = dice.one_in(4) ? dice.pick({"error", "error", "warn", "ignore"}) : "allow";
 }
 
 std::string draw_cast(const std::string& origin, Dice& dice) {

@@ -259,4 +259,39 @@ TEST_CASE("a view is replaced after the view under it has lost a column") {
   });
 }
 
+TEST_CASE("a table is altered while a view beside it waits for its new text") {
+  on_row_stores({Way::Run}, [](const Warehouse& house) {
+    for (const std::string columns : {"id, v", "id"}) {
+      house.model("a", "kind FULL", "SELECT " + columns + " FROM (SELECT 1 AS id, 2 AS v) AS s");
+      house.model("b", "kind INCREMENTAL_UNMANAGED (on_destructive_change allow)", "SELECT " + columns + " FROM a");
+      house.model("c", "kind VIEW", "SELECT " + columns + " FROM a");
+      house.must_load();
+    }
+    CHECK(house.columns("b") + house.columns("c") == "idid");
+  });
+}
+
+TEST_CASE("a load that a guard refuses has neither altered nor dropped its table") {
+  on_row_stores({Way::Run}, [](const Warehouse& house) {
+    const std::string by_day = "kind INCREMENTAL_BY_TIME_RANGE (time_column d)";
+    house.model("t", by_day, rows_query("id INT, v INT, d DATE", {"1, 1, '2024-01-01'"}));
+    house.must_load();
+    const std::string next = rows_query("id INT, v INT, d DATE, n INT", {"NULL, 2, '2024-01-02', 3"});
+    house.model("t", by_day, next);
+    CHECK(has(house.load({"--start", "2024-01-01"}).err, "would empty it"));
+    house.model("t", "kind SCD_TYPE_2_BY_COLUMN (unique_key id, columns *)", next);
+    CHECK(has(house.load({"--allow-destructive-model", "t"}).err, "null key"));
+    CHECK(house.rows("SELECT * FROM t") == "1|1|2024-01-01");
+  });
+}
+
+TEST_CASE("on SQLite a rendered history tells a stored text from the number that it reads as") {
+  const Warehouse house("sqlite", Way::Render);
+  for (const std::string code : {"CAST('007' AS TEXT)", "CAST(7 AS INT)", "CAST(7 AS INT)"}) {
+    house.model("t", "kind SCD_TYPE_2_BY_COLUMN (unique_key id, columns *)", "SELECT 1 AS id, " + code + " AS code");
+    house.must_load();
+  }
+  CHECK(house.rows("SELECT code FROM t") == "007 7");
+}
+
 }  // namespace sqlrewrite::test

@@ -256,4 +256,12 @@ TEST_CASE("a refused first load leaves no table") {
   });
 }
 
+TEST_CASE("to plan as to run, a table that starts anew gains no column") {
+  const TempFolder folder;
+  folder.write("old.sql", "MODEL (name t, kind INCREMENTAL_UNMANAGED); SELECT 1 AS id");
+  folder.write("new.sql", "MODEL (name t, " + history_kind +
+                              ", on_destructive_change allow, on_additive_change error)); SELECT 1 AS id, 2 AS v");
+  CHECK(run_cli({"plan", folder.path("old.sql"), folder.path("new.sql")}).code == 0);
+}
+
 }  // namespace sqlrewrite::test
