@@ -20,6 +20,7 @@ void append(Children& /*children*/, const Other& /*member*/) {}
 struct Replacer {
   Arena& arena;
   const Ref* next;
+  static constexpr bool changed = true;
 
   void operator()(Ref& child) {
     if (child != nullptr) child = *next++;
@@ -59,21 +60,16 @@ struct Renamer {
   void operator()(Other& /*member*/) {}
 };
 
-// A copy of the node with `edit` applied to each member, if `wanted()` afterwards; else the node.
-template <class Edit, class Wanted>
-Ref edited(Arena& arena, Ref node, Edit& edit, Wanted wanted) {
+// A copy of the node with `edit` applied to each member, if it says that it changed one; else the node.
+template <class Edit>
+Ref edited(Arena& arena, Ref node, Edit edit) {
   return visit(
       [&]<class Kind>(const Kind* original) {
         Kind copy = *original;
         detail::for_each_member<Kind>([&](const char* /*name*/, auto member) { edit(copy.*member); });
-        return wanted() ? arena.make(copy, node->span) : node;
+        return edit.changed ? arena.make(copy, node->span) : node;
       },
       node->value);
-}
-
-Ref with_children(Arena& arena, Ref node, const Ref* replacements) {
-  Replacer replacer{arena, replacements};
-  return edited(arena, node, replacer, [] { return true; });
 }
 
 }  // namespace
@@ -123,7 +119,7 @@ Ref rewrite(Arena& arena, Ref root, const std::function<Ref(Ref)>& change, const
       descend(slots[top.next]);
       continue;
     }
-    const Ref result = change(top.changed ? with_children(arena, top.node, &slots[top.first]) : top.node);
+    const Ref result = change(top.changed ? edited(arena, top.node, Replacer{arena, &slots[top.first]}) : top.node);
     slots.resize(top.first);
     open.pop_back();
     if (open.empty()) return result;
@@ -147,12 +143,11 @@ Ref map_children(Arena& arena, Ref node, const std::function<Ref(Ref)>& change) 
     changed = changed || replacement != child;
     child = replacement;
   }
-  return changed ? with_children(arena, node, children.data()) : node;
+  return changed ? edited(arena, node, Replacer{arena, children.data()}) : node;
 }
 
 Ref map_names(Arena& arena, Ref node, const std::function<Name(const Name&)>& change) {
-  Renamer renamer{arena, change};
-  return edited(arena, node, renamer, [&] { return renamer.changed; });
+  return edited(arena, node, Renamer{arena, change});
 }
 
 std::vector<Ref> left_spine(Ref node) {

@@ -27,13 +27,11 @@ const auto& built_once() {
 constexpr std::array built_in{SQLREWRITE_ENGINES(SQLREWRITE_DIALECT)};
 #undef SQLREWRITE_DIALECT
 
-struct OtherName {
-  std::string_view alias;
-  std::string_view name;
-};
-constexpr std::array other_names{OtherName{"mssql", "tsql"}, OtherName{"sqlserver", "tsql"},
-                                 OtherName{"postgresql", "postgres"}, OtherName{"mariadb", "mysql"},
-                                 OtherName{"motherduck", "duckdb"}};
+constexpr std::pair<std::string_view, std::string_view> other_names[]{{"mssql", "tsql"},
+                                                                      {"sqlserver", "tsql"},
+                                                                      {"postgresql", "postgres"},
+                                                                      {"mariadb", "mysql"},
+                                                                      {"motherduck", "duckdb"}};
 
 }  // namespace
 
@@ -55,8 +53,8 @@ bool Dialect::same_name(const Name& a, const Name& b) const {
 std::span<const Dialect> dialects() { return built_in; }
 
 const Dialect* find_dialect(std::string_view name) {
-  for (const OtherName& other : other_names) {
-    if (detail::equal_ignoring_case(name, other.alias)) name = other.name;
+  for (const auto& [other, usual] : other_names) {
+    if (detail::equal_ignoring_case(name, other)) name = usual;
   }
   for (const Dialect& dialect : built_in) {
     if (detail::equal_ignoring_case(name, dialect.name)) return &dialect;

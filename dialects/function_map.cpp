@@ -75,10 +75,8 @@ FunctionMap::FunctionMap(std::initializer_list<std::string_view> tables) {
 
 void FunctionMap::add_line(std::string_view line) {
   if (line.empty() || line.front() == '#') return;
-  if (line.find("$unit") == std::string_view::npos && line.find("$UNIT") == std::string_view::npos) {
-    add_rule(line);
-    return;
-  }
+  if (line.find("$unit") == std::string_view::npos && line.find("$UNIT") == std::string_view::npos)
+    return add_rule(line);
   const std::size_t mark = line.rfind(" ; ");
   const std::string_view units = mark == std::string_view::npos ? "year..microsecond" : line.substr(mark + 3);
   for (const std::string_view unit : listed_units(units)) add_rule(keep(with_unit(line.substr(0, mark), unit)));
@@ -86,10 +84,7 @@ void FunctionMap::add_line(std::string_view line) {
 
 void FunctionMap::add_rule(std::string_view line) {
   const std::size_t at = std::min({line.find(" <->"), line.find(" <--"), line.find(" -->")});
-  if (at == std::string_view::npos) {
-    add_names(line);
-    return;
-  }
+  if (at == std::string_view::npos) return add_names(line);
   const std::string_view meaning = line.substr(0, at);
   const std::string_view sql = line.substr(line.find_first_not_of(" \n", at + 4));
   if (line[at + 1] == '<') reads_[keep(pattern_head(sql))].push_back({sql, meaning});

@@ -90,8 +90,7 @@ void add_utility_statements(Syntax& sql) {
            "REVOKE <privileges> FROM <grantees> [CASCADE]",
            "RENAME TABLE {<table> TO <table>}...",
            "CREATE [UNIQUE] [CLUSTERED | NONCLUSTERED] INDEX [CONCURRENTLY] [IF NOT EXISTS] [<table>] ON [ONLY] "
-           "<table> [USING <label>] "
-           "( {<order> [<label>]}... ) [INCLUDE <names>] [WITH <options>] [WHERE <expr>]",
+           "<table> [USING <label>] ( {<order> [<label>]}... ) [INCLUDE <names>] [WITH <options>] [WHERE <expr>]",
            "CREATE [OR REPLACE] {DATABASE | SCHEMA} [IF NOT EXISTS] <table> [AUTHORIZATION <label> | {WITH | OPTIONS} "
            "<options>]",
            "CREATE [OR REPLACE] SEQUENCE [IF NOT EXISTS] <table> {<word> | <number>}*",
@@ -155,15 +154,14 @@ void add_upserts(Syntax& sql) {
 }
 
 void add_sql_json(Syntax& sql) {
-  sql.add(Slot::Definition, {"behaviour: {NULL | ERROR | TRUE | FALSE | UNKNOWN | EMPTY [ARRAY | OBJECT] | DEFAULT "
-                             "<operand>} ON {EMPTY | ERROR}",
-                             "json_option: <behaviour> | FORMAT JSON [ENCODING <word>] | {WITH [CONDITIONAL | "
-                             "UNCONDITIONAL] | WITHOUT} [ARRAY] WRAPPER | "
-                             "{KEEP | OMIT} QUOTES [ON SCALAR STRING] | {NULL | ABSENT} ON NULL | {WITH | WITHOUT} "
-                             "UNIQUE [KEYS] | RETURNING <type> | "
-                             "PASSING {<expr> [FORMAT JSON] AS <label>}...",
-                             "json_columns: COLUMNS ( {NESTED [PATH] <string> [AS <label>] <json_columns> | "
-                             "<label> {FOR ORDINALITY | <type> {EXISTS | PATH <string> | <json_option>}*}}... )"});
+  sql.add(Slot::Definition,
+          {"behaviour: {NULL | ERROR | TRUE | FALSE | UNKNOWN | EMPTY [ARRAY | OBJECT] | DEFAULT <operand>} "
+           "ON {EMPTY | ERROR}",
+           "json_option: <behaviour> | FORMAT JSON [ENCODING <word>] | {WITH [CONDITIONAL | UNCONDITIONAL] | WITHOUT} "
+           "[ARRAY] WRAPPER | {KEEP | OMIT} QUOTES [ON SCALAR STRING] | {NULL | ABSENT} ON NULL | "
+           "{WITH | WITHOUT} UNIQUE [KEYS] | RETURNING <type> | PASSING {<expr> [FORMAT JSON] AS <label>}...",
+           "json_columns: COLUMNS ( {NESTED [PATH] <string> [AS <label>] <json_columns> | "
+           "<label> {FOR ORDINALITY | <type> {EXISTS | PATH <string> | <json_option>}*}}... )"});
   sql.add(Slot::Relation, {"JSON_TABLE( <expr> , <expr> [AS <label>] <json_option>* <json_columns> <json_option>* )"});
   sql.add(Slot::Argument, {"{NULL | ABSENT} ON NULL", "KEY <string> VALUE <expr>"});
   sql.add(Slot::AfterArgument, {"{VALUE | :} <expr>", "<json_option>"});
@@ -193,10 +191,9 @@ void add_pipes(Syntax& sql) {
   sql.features.add({Feature::FromFirst});
   sql.add(Slot::AfterLimit,
           {"'|>' {WHERE <expr> | SELECT [DISTINCT] <item>... | {EXTEND | RENAME} <item>... | SET <assignment>... | "
-           "DROP <column>... | AS <name> | AGGREGATE [GROUP BY <item>... | <item>... [GROUP BY <item>...]] | DISTINCT "
-           "| ORDER BY <order>... | "
-           "LIMIT <expr> [OFFSET <expr>] | CALL <item> | {UNION | INTERSECT | EXCEPT} [ALL | DISTINCT] [BY NAME] {( "
-           "<query> )}... | "
+           "DROP <column>... | AS <name> | AGGREGATE [GROUP BY <item>... | <item>... [GROUP BY <item>...]] | "
+           "DISTINCT | ORDER BY <order>... | LIMIT <expr> [OFFSET <expr>] | CALL <item> | "
+           "{UNION | INTERSECT | EXCEPT} [ALL | DISTINCT] [BY NAME] {( <query> )}... | "
            "[INNER | CROSS | {LEFT | RIGHT | FULL} [OUTER]] JOIN <source> [ON <expr> | USING ( <column>... )]}"});
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <unordered_map>
 
 namespace sqlrewrite::detail::grammar {
 namespace {
@@ -192,13 +193,13 @@ void Lexicon::add_operators(const Syntax& syntax) {
 }
 
 void Lexicon::add_patterns(const Syntax& syntax) {
-  std::vector<std::pair<std::string_view, std::uint16_t>> definitions;
+  std::unordered_map<std::string_view, std::uint16_t> definitions;
   std::vector<const Pattern*> sources;
   for (auto pattern = syntax.patterns.rbegin(); pattern != syntax.patterns.rend(); ++pattern) {
     const std::size_t colon = pattern->text.find(':');
     if (pattern->slot == Slot::Definition) {
-      definitions.emplace_back(pattern->text.substr(0, colon),
-                               PatternCompiler(pattern->text.substr(colon + 1), pieces_).whole());
+      definitions.emplace(pattern->text.substr(0, colon),
+                          PatternCompiler(pattern->text.substr(colon + 1), pieces_).whole());
     } else {
       // The Tables of a statement such as TRUNCATE are its targets.
       const ClauseEffect effect = pattern->slot == Slot::Statement ? ClauseEffect::ReadsNoTable : pattern->effect;
@@ -209,10 +210,8 @@ void Lexicon::add_patterns(const Syntax& syntax) {
   for (Piece& piece : pieces_) {
     if (piece.kind == Piece::Kind::Sign) intern(piece.text);
     if (piece.kind != Piece::Kind::Named) continue;
-    const auto found = std::ranges::find(definitions, piece.text, [](const auto& entry) { return entry.first; });
-    if (found == definitions.end())
-      throw std::logic_error("no definition of the syntax <" + std::string(piece.text) + ">");
-    piece.child = found->second;
+    if (!definitions.contains(piece.text)) throw std::logic_error("no definition of <" + std::string(piece.text) + ">");
+    piece.child = definitions[piece.text];
   }
   for (std::size_t i = 0; i < sources.size(); ++i) mark_first(alternatives_[i].piece, *sources[i]);
 }

@@ -107,14 +107,12 @@ class PatternMatcher {
 
   bool read(HoleKind kind, Ref& part) {
     const auto by = [&](const auto& parser) { return run(parser, at_, state_, part); };
-    const auto one_name = [&] {
-      part = state_.make(Column{state_.arena.path({state_.name(at_)})}, at_->offset, at_ + 1);
+    const auto token_as = [&](const auto& leaf) {
+      part = state_.make(leaf, at_->offset, at_ + 1);
       return ++at_, true;
     };
-    const auto as_written = [&] {
-      part = state_.make(Keyword{state_.text(at_)}, at_->offset, at_ + 1);
-      return ++at_, true;
-    };
+    const auto one_name = [&] { return token_as(Column{state_.arena.path({state_.name(at_)})}); };
+    const auto as_written = [&] { return token_as(Keyword{state_.text(at_)}); };
     switch (kind) {
       case HoleKind::Word: return by(keyword);
       case HoleKind::Label:

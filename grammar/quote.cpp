@@ -1,11 +1,13 @@
 #include <sqlrewrite/quote.hpp>
-#include <sqlrewrite/tree.hpp>
 
-#include <algorithm>
 #include <stdexcept>
+
+#include "inspect.hpp"
 
 namespace sqlrewrite {
 namespace {
+
+using namespace detail;
 
 // Fills the holes of one template, from the leaves up.
 class Filler {
@@ -18,8 +20,7 @@ class Filler {
     if (const auto* macro = as<Macro>(node)) return value(find(macro->name), names_table);
     Arena& arena = build_.arena();
     const Ref named = map_names(arena, node, [&](const Name& name) { return name.templated ? name_for(name) : name; });
-    const Ref filled = map_children(arena, named, [&](Ref child) { return fill(child, holds_table(node, child)); });
-    return settled(filled);
+    return settled(map_children(arena, named, [&](Ref child) { return fill(child, holds_table(node, child)); }));
   }
 
  private:
@@ -40,8 +41,7 @@ class Filler {
   Name name_for(const Name& name) const {
     const bool braced = name.text.starts_with("@{");
     const Hole& hole = find(braced ? name.text.substr(2, name.text.size() - 3) : name.text.substr(1));
-    if (const auto* column = as<Column>(hole.node); column != nullptr && column->path.size() == 1)
-      return column->path[0];
+    if (const Name* column = bare_name(hole.node)) return *column;
     if (const auto* table = as<Table>(hole.node); table != nullptr && !table->path.empty()) return table->path.back();
     if (hole.node != nullptr || hole.is_list)
       throw std::logic_error(std::string(name.text) + " must be a name in: " + std::string(sql_));
@@ -49,11 +49,9 @@ class Filler {
   }
 
   static bool holds_table(Ref parent, Ref child) {
-    if (const auto* source = as<Source>(parent)) return source->relation == child;
-    if (const auto* insert = as<Insert>(parent)) return insert->table == child;
-    if (const auto* update = as<Update>(parent)) return update->target == child;
-    if (const auto* removal = as<Delete>(parent)) return removal->target == child;
-    return is<CreateTable, CreateView, AlterTable, RenameTable, Drop, Merge>(parent);
+    return is<CreateTable, CreateView, AlterTable, RenameTable, Drop, Merge>(parent) ||
+           is_any(parent, &Source::relation, child) || is_any(parent, &Insert::table, child) ||
+           is_any(parent, &Update::target, child) || is_any(parent, &Delete::target, child);
   }
 
   static bool is_bare_query(Ref node) { return is_query(node) && !is<Subquery>(node); }
@@ -61,14 +59,10 @@ class Filler {
   // The node as the parser would have made it from the filled text, and with no span.
   Ref settled(Ref node) const {
     Arena& arena = build_.arena();
-    if (const auto* binary = as<Binary>(node);
-        binary != nullptr && (binary->left == nullptr || binary->right == nullptr)) {
-      return binary->left != nullptr ? binary->left : binary->right;
-    }
-    if (const auto* both = as<SetOperation>(node);
-        both != nullptr && (both->left == nullptr || both->right == nullptr)) {
-      return both->left != nullptr ? both->left : both->right;
-    }
+    if (is_any(node, &Binary::left, nullptr)) return as<Binary>(node)->right;
+    if (is_any(node, &Binary::right, nullptr)) return as<Binary>(node)->left;
+    if (is_any(node, &SetOperation::left, nullptr)) return as<SetOperation>(node)->right;
+    if (is_any(node, &SetOperation::right, nullptr)) return as<SetOperation>(node)->left;
     if (const auto* paren = as<Paren>(node)) {
       if (const auto* items = as<Sequence>(paren->operand)) return arena.make(Tuple{items->items});
       if (is_bare_query(paren->operand)) return arena.make(Subquery{paren->operand});
@@ -77,11 +71,10 @@ class Filler {
       const auto* inner = as<Source>(paren->operand);
       if (inner != nullptr && is<Subquery>(inner->relation) && inner->alias.empty()) return inner->relation;
     }
-    if (const auto* in = as<In>(node)) {
-      const auto* list = as<Tuple>(in->set);
-      if (list != nullptr && list->items.size() == 1 && is_bare_query(list->items[0])) {
-        return arena.make(In{in->operand, in->negated, arena.make(Subquery{list->items[0]}), in->global});
-      }
+    if (const Refs list = member_of(member_of(node, &In::set), &Tuple::items);
+        list.size() == 1 && is_bare_query(list[0])) {
+      const In& in = *as<In>(node);
+      return arena.make(In{in.operand, in.negated, arena.make(Subquery{list[0]}), in.global});
     }
     if (const auto* source = as<Source>(node)) {
       Source filled = *source;
@@ -89,7 +82,7 @@ class Filler {
       const bool whole_item = source->relation == nullptr || is<Source, Joined, Sequence>(source->relation);
       return whole_item && source->alias.empty() ? source->relation : arena.make(filled);
     }
-    if (const auto* aliased = as<Alias>(node); aliased != nullptr && aliased->value == nullptr) return nullptr;
+    if (is_any(node, &Alias::value, nullptr)) return nullptr;
     if (const auto* key = as<Order>(node); key != nullptr && key->direction == Direction::Default &&
                                            key->nulls == NullOrder::Default &&
                                            (key->key == nullptr || is<Order, Sequence>(key->key))) {

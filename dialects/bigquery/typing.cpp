@@ -112,7 +112,6 @@ Typing typing() {
   rules.table_functions.define(table_signatures);
   rules.aggregates = "approx_quantiles approx_top_* array_concat_agg countif logical_and logical_or st_union_agg";
   rules.function_qualifiers = "safe";
-  rules.bare_date_parts = true;
   rules.scoping = {.aliases = {.group_by = AliasRank::First,
                                .having = AliasRank::First,
                                .qualify = AliasRank::First,

@@ -58,7 +58,6 @@ Typing typing() {
       "windowfunnel";
   rules.generators = "untuple";
   rules.column_matcher = "columns";
-  rules.bare_date_parts = true;
   constexpr AliasRank first = AliasRank::First;
   rules.scoping = {.aliases = {first, first, first, first, first, first},
                    .later_ctes = LaterCtes::Always,

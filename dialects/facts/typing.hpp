@@ -69,8 +69,6 @@ struct Typing {
   /// CASE starts from its ELSE when it looks for a common type.
   bool else_comes_first = false;
   PivotNames pivot_names = PivotNames::Unknown;
-  /// A date part may be a bare word: `DATEADD(day, 1, d)`.
-  bool bare_date_parts = false;
 };
 
 }  // namespace sqlrewrite::detail

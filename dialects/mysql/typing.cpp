@@ -55,7 +55,6 @@ Typing typing() {
   rules.functions.define(signatures);
   rules.aggregates = "group_concat json_arrayagg json_objectagg std";
   rules.integer_digits = IntegerDigits::OfLiteral;
-  rules.bare_date_parts = true;
   rules.scoping = {
       .window_keys_see_aliases = true, .lateral_word = LateralWord::Required, .first_values_column = "column_0"};
   rules.scoping.pseudo_columns = "_rowid utc_date utc_time utc_timestamp";

@@ -20,9 +20,8 @@ bool clings(const Postfix& postfix) {
 }  // namespace
 
 bool is_tight(Ref clause) {
-  const auto* parts = as<Clause>(clause);
-  const auto* first = parts != nullptr && parts->parts.size() > 1 ? as<Keyword>(parts->parts.front()) : nullptr;
-  return first != nullptr && (first->text == "." || first->text == "[" || first->text == "!" || first->text == "@");
+  const Refs parts = member_of(clause, &Clause::parts);
+  return parts.size() > 1 && is_any(parts.front(), &Keyword::text, ".", "[", "!", "@");
 }
 
 Precedence Printer::precedence(const Binary& binary) const {
@@ -203,8 +202,7 @@ void Printer::write(const Clause& clause) {
   const bool tight = is_tight(current_);
   bool glued = true;
   for (const Ref part : clause.parts) {
-    const auto* keyword = as<Keyword>(part);
-    const std::string_view word = keyword != nullptr ? keyword->text : "";
+    const std::string_view word = member_of(part, &Keyword::text);
     text_if(!glued && word != "," && word != "." && word != ";", " ");
     node(part);
     glued = tight || word == ".";
@@ -383,10 +381,10 @@ void Printer::write(const Trim& trim) {
 
 void Printer::write(const Interval& interval) {
   text("INTERVAL ");
-  const auto* sign = as<Unary>(interval.value);
-  const bool bare = is<Literal, Paren, Subquery, Macro, Parameter>(interval.value) ||
-                    (sign != nullptr && is<Literal>(sign->operand) && syntax_.has(Feature::SignedIntervals)) ||
-                    (syntax_.has(Feature::IntervalExpressions) && !needs_parens(interval.value, Precedence::Add));
+  const bool bare =
+      is<Literal, Paren, Subquery, Macro, Parameter>(interval.value) ||
+      (is<Literal>(member_of(interval.value, &Unary::operand)) && syntax_.has(Feature::SignedIntervals)) ||
+      (syntax_.has(Feature::IntervalExpressions) && !needs_parens(interval.value, Precedence::Add));
   bare ? node(interval.value) : in_parens(interval.value);
   text_if(!interval.unit.empty(), " ");
   text(interval.unit);
@@ -431,8 +429,7 @@ void Printer::write(const Slice& slice) {
 
 void Printer::write(const Subscript& subscript) {
   // After `x::T` a bracket would be read as part of the type.
-  const auto* cast = as<Cast>(subscript.operand);
-  cast != nullptr && cast->form == CastForm::Colons&& syntax_.has(Feature::SuffixArrays)
+  is_any(subscript.operand, &Cast::form, CastForm::Colons) && syntax_.has(Feature::SuffixArrays)
       ? in_parens(subscript.operand)
       : operand(subscript.operand, Precedence::Suffix);
   optional("[", subscript.index);
@@ -442,9 +439,8 @@ void Printer::write(const Subscript& subscript) {
 void Printer::write(const Field& field) {
   const bool position = !field.name.quoted && std::ranges::all_of(field.name.text, is_digit);
   // `a.b` would be a column of the table `a`, and `@@a.b` one variable.
-  const auto* variable = as<Parameter>(field.operand);
   const bool joins =
-      (is<Column>(field.operand) && !position) || (variable != nullptr && variable->text.starts_with("@@"));
+      (is<Column>(field.operand) && !position) || member_of(field.operand, &Parameter::text).starts_with("@@");
   joins && !field.colon ? in_parens(field.operand) : operand(field.operand, Precedence::Suffix);
   text(field.colon ? ":" : ".");
   if (position) return text(field.name.text);

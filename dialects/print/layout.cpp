@@ -128,8 +128,7 @@ void Printer::section(std::string_view keyword, Refs items) {
   if (items.empty()) return;
   line(items.front());
   // A clause macro, such as `@WHERE(condition) x`, brings its own keyword.
-  const auto* macro = as<Macro>(items.front());
-  if (macro != nullptr && !macro->body.empty()) return inline_list(items);
+  if (!member_of(items.front(), &Macro::body).empty()) return inline_list(items);
   text(keyword);
   group(items.back()->span.end, [&] { indented([&] { lines(items, " "); }); });
 }

@@ -141,8 +141,7 @@ void Printer::write(const Grouping& grouping) {
 
 void Printer::write(const NamedWindow& named) {
   name(named.name);
-  const auto* window = as<Window>(named.window);
-  if (window == nullptr || !window->bare) return optional(" AS ", named.window);
+  if (!member_of(named.window, &Window::bare)) return optional(" AS ", named.window);
   bracketed(" AS (", Refs(&named.window, 1), ")");
 }
 
@@ -261,11 +260,10 @@ void Printer::write(const Cte& cte) {
 void Printer::write(const Query& query) {
   for (const Ref& cte : query.with) {
     if (overflowed()) return;
-    const auto* macro = as<Macro>(cte);
     if (&cte != query.with.data()) {
       text(",");
       line(cte);
-    } else if (macro == nullptr || macro->body.empty()) {
+    } else if (member_of(cte, &Macro::body).empty()) {
       text(query.recursive && dialect_.typing().scoping.recursive_word != RecursiveWord::Absent ? "WITH RECURSIVE "
                                                                                                 : "WITH ");
     }

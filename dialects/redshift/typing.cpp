@@ -64,7 +64,6 @@ Typing typing() {
   rules.function_qualifiers = "pg_catalog";
   rules.pivot_names = PivotNames::Value;
   rules.else_comes_first = true;
-  rules.bare_date_parts = true;
   rules.scoping = {.aliases = {.select = AliasRank::BehindColumns, .where = AliasRank::BehindColumns},
                    .names_items_implicitly = true,
                    .first_values_column = "column1"};

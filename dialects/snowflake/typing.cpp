@@ -64,7 +64,6 @@ Typing typing() {
       "approx_percentile approx_top_k array_union_agg array_unique_agg arrayagg bitand_agg bitor_agg booland_agg "
       "boolor_agg boolxor_agg hash_agg hll kurtosis object_agg skew";
   rules.pivot_names = PivotNames::Literal;
-  rules.bare_date_parts = true;
   rules.scoping = {.aliases = {.select = AliasRank::BehindColumns, .where = AliasRank::BehindColumns},
                    .recursive_word = RecursiveWord::Optional,
                    .first_values_column = "column1",

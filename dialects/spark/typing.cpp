@@ -91,7 +91,6 @@ Typing typing() {
       "some std try_avg try_sum";
   rules.generators = "explode* posexplode* inline* json_tuple stack";
   rules.integer_digits = IntegerDigits::OfLiteralOrTwenty;
-  rules.bare_date_parts = true;
   rules.scoping = {.aliases = {.select = AliasRank::BehindColumns, .order_by = AliasRank::First},
                    .first_values_column = "col1",
                    .table_readers = "identifier table_changes"};

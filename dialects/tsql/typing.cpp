@@ -56,7 +56,6 @@ Typing typing() {
   Typing rules;
   rules.functions.define(signatures);
   rules.aggregates = "checksum_agg count_big stdev stdevp var varp";
-  rules.bare_date_parts = true;
   rules.scoping = {
       .aliases = {.group_by = AliasRank::Hidden, .having = AliasRank::Hidden, .order_by = AliasRank::Hidden},
       .recursive_word = RecursiveWord::Absent};

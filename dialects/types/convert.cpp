@@ -5,8 +5,8 @@
 #include <array>
 #include <limits>
 
-#include "text.hpp"
 #include <sqlrewrite/failure.hpp>
+#include "text.hpp"
 #include "types/rows.hpp"
 
 namespace sqlrewrite {
@@ -15,6 +15,7 @@ namespace {
 using namespace detail;
 namespace trait = detail::type_trait;
 using Size = std::optional<std::int64_t>;
+using RowTest = std::function<bool(const TypeFacts&)>;
 
 constexpr std::int64_t no_limit = std::numeric_limits<std::int64_t>::max();
 constexpr std::int64_t uuid_length = 36;
@@ -39,15 +40,11 @@ std::int64_t capacity(const TypeFacts& row) {
   return row.size == unlimited || row.has(trait::TakesMax) ? no_limit : row.max_size;
 }
 
-const TypeFacts* first_row(const Dialect& dialect, TypeKind kind, auto&& accepts) {
+const TypeFacts* first_row(const Dialect& dialect, TypeKind kind, const RowTest& accepts = {}) {
   for (const TypeFacts& row : dialect.types().types) {
-    if (row.kind == kind && !row.has(trait::Avoided) && accepts(row)) return &row;
+    if (row.kind == kind && !row.has(trait::Avoided) && (!accepts || accepts(row))) return &row;
   }
   return nullptr;
-}
-
-const TypeFacts* first_row(const Dialect& dialect, TypeKind kind) {
-  return first_row(dialect, kind, [](const TypeFacts&) { return true; });
 }
 
 const TypeFacts* widest_row(const Dialect& dialect, TypeKind kind) {

@@ -184,10 +184,7 @@ class TypeReader {
 
   std::vector<TypedColumn> fields_of(Refs arguments) const {
     std::vector<TypedColumn> fields;
-    for (Ref argument : arguments) {
-      const auto* field = as<ColumnDef>(argument);
-      fields.push_back({field != nullptr ? OwnedName(field->name) : OwnedName(), resolve(argument)});
-    }
+    for (Ref argument : arguments) fields.push_back({member_of(argument, &ColumnDef::name), resolve(argument)});
     return fields;
   }
 

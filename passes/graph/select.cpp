@@ -108,15 +108,12 @@ class Selector {
                                     : model.label == pattern || model.id == pattern;
     });
     if (is_empty(selection) && step.kind == Kind::Name) {
-      selection = select_if([&](const Model& model) { return fits(model.label) || fits(schema_and_table(model)); });
+      selection = select_if([&](const Model& model) {
+        return fits(model.label) || (model.name.size() > 1 && fits(dotted(Path(model.name).last(2))));
+      });
     }
     if (is_empty(selection)) suggest(step.kind, pattern);
     return selection;
-  }
-
-  static std::string schema_and_table(const Model& model) {
-    const Path name = model.name;
-    return name.size() < 2 ? model.label : fmt::format("{}.{}", name[name.size() - 2].text, name.back().text);
   }
 
   void suggest(Kind kind, std::string_view pattern) {

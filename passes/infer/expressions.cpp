@@ -1,4 +1,5 @@
 // Finds the type of each kind of expression, and the columns that it reads.
+#include "facts/syntax.hpp"
 #include "infer/aggregates.hpp"
 #include "infer/resolver.hpp"
 
@@ -311,7 +312,7 @@ Value Resolver::case_value(const Case& choice, Scope& scope) {
 
 std::vector<Value> Resolver::arguments(const Call& called, Scope& scope) {
   const std::string_view function = called.name.back().text;
-  const bool takes_words = typing_.bare_date_parts && is_listed(function, functions_with_date_parts);
+  const bool takes_words = !dialect_.syntax().date_parts.empty() && is_listed(function, functions_with_date_parts);
   std::vector<Value> values;
   values.reserve(called.arguments.size());
   for (const Ref argument : called.arguments) {
@@ -319,13 +320,12 @@ std::vector<Value> Resolver::arguments(const Call& called, Scope& scope) {
       values.emplace_back();
       continue;
     }
-    const auto* word = takes_words ? as<Column>(argument) : nullptr;
-    const bool may_be_part =
-        word != nullptr && word->path.size() == 1 && is_listed(word->path.front().text, bare_date_words);
-    if (may_be_part && look_up(word->path, scope).found() == nullptr) {
-      const Key key = folded_key(word->path.front().text);
+    const Name* word = takes_words ? bare_name(argument) : nullptr;
+    const bool may_be_part = word != nullptr && is_listed(word->text, bare_date_words);
+    if (may_be_part && look_up({word, 1}, scope).found() == nullptr) {
+      const Key key = folded_key(word->text);
       inputs_.push_back({key, key});
-      values.push_back({.constant = Constant::Word, .text = word->path.front().text});
+      values.push_back({.constant = Constant::Word, .text = word->text});
       continue;
     }
     quiet_ += may_be_part ? 1 : 0;

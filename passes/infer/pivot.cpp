@@ -31,10 +31,9 @@ ListEntry list_entry(Ref node) {
   const auto* aliased = as<Clause>(node);
   if (aliased == nullptr) return {without_parens(node)};
   const Ref last = aliased->parts.back();
-  const auto* literal = as<Literal>(last);
-  const Name alias = is<Keyword>(last)                                            ? Name{as<Keyword>(last)->text}
-                     : literal != nullptr && literal->kind == LiteralKind::String ? Name{literal->text, true}
-                                                                                  : plain_column(last);
+  const Name alias = is<Keyword>(last)                                   ? Name{as<Keyword>(last)->text}
+                     : is_any(last, &Literal::kind, LiteralKind::String) ? Name{as<Literal>(last)->text, true}
+                                                                         : plain_column(last);
   return {alias.empty() ? nullptr : without_parens(aliased->parts.front()), alias};
 }
 

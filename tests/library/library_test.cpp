@@ -8,12 +8,14 @@ namespace sqlrewrite::test {
 namespace {
 
 const Dialect& derived_dialect() {
-  static const Dialect& mine =
-      extend(*find_dialect("postgres"), {.name = "mine",
-                                         .reserved_words = "TENANT",
-                                         .patterns = {{Slot::AfterLimit, "FOR TENANT <string>"}},
-                                         .functions = {{"risk_score", "text", "DECIMAL(5,2)"}, {"worst", "any", "$1"}},
-                                         .aggregates = "worst"});
+  static const Dialect& mine = extend(
+      *find_dialect("postgres"),
+      {.name = "mine",
+       .reserved_words = "TENANT",
+       .patterns = {{Slot::AfterLimit, "FOR TENANT <string>"},
+                    {.slot = Slot::AfterLimit, .text = "FOR REGION <string>", .effect = ClauseEffect::KeepsColumns}},
+       .functions = {{"risk_score", "text", "DECIMAL(5,2)"}, {"worst", "any", "$1"}},
+       .aggregates = "worst"});
   return mine;
 }
 
@@ -32,6 +34,15 @@ TEST_CASE("a derived dialect adds syntax and signatures, and leaves its base alo
   CHECK_FALSE(infer_columns(query, *find_dialect("postgres")).columns.at(0).type.known());
   for (const std::string_view call : {"worst(a)", "sum(a)", "regr_slope(a, b)"})
     CHECK(is_aggregate(*parse(Fragment::Expression, call, mine, arena), mine));
+}
+
+TEST_CASE("a pattern's effect says whether the columns stay known") {
+  const auto is_known = [](std::string_view sql) {
+    Arena arena;
+    return infer_columns(*parse(Fragment::Statement, sql, derived_dialect(), arena), derived_dialect()).complete();
+  };
+  CHECK(is_known("SELECT 1 AS a FROM t FOR REGION 'x'"));
+  CHECK_FALSE(is_known("SELECT 1 AS a FROM t FOR TENANT 'x'"));
 }
 
 TEST_CASE("threads that share a model get the script that one thread gets") {

@@ -192,7 +192,7 @@ class Reader {
         tried != nullptr && is<Column, Literal>(tried->operand) && !context_.source.functions().reads("try").empty()) {
       return read_cast(node, tried->operand, tried->type, true);
     }
-    if (call != nullptr && is_call(node, "count") && call->arguments.empty()) {
+    if (is_call(node, "count") && call->arguments.empty()) {
       return read_call(context_.with(node, &Call::arguments, context_.list({context_.make(Star{})})));
     }
     Miss miss;

@@ -144,11 +144,8 @@ class GeneratorPlacer {
     result.ordinality = has_ordinality;
     switch (form) {
       case UnnestForm::ValueAlias: return context_.make(Source{generator.call, generator.element});
-      case UnnestForm::ArrayJoin: {
-        const Ref select =
-            context_.make(Select{context_.list({context_.sql.alias(generator.call, generator.element)})});
-        return context_.make(Source{context_.make(Subquery{select}), generator.table});
-      }
+      case UnnestForm::ArrayJoin:
+        return derived({context_.list({context_.sql.alias(generator.call, generator.element)})}, generator);
       case UnnestForm::Flatten:
         if (has_star_)
           context_.refuse(generator.call, "* beside UNNEST", "FLATTEN adds columns of its own", "name the columns");
@@ -162,6 +159,10 @@ class GeneratorPlacer {
     }
     result.columns = definitions_called(context_, names);
     return context_.make(result);
+  }
+
+  Ref derived(const Select& select, const Generator& generator, bool lateral = false) const {
+    return context_.make(Source{context_.make(Subquery{context_.make(select)}), generator.table, {}, lateral});
   }
 
   Ref array_join(const Generator& generator) const {
@@ -183,7 +184,7 @@ class GeneratorPlacer {
       const Select select{
           context_.list({sql.column(generator.element), sql.column(generator.position)}),
           context_.list({context_.make(Joined{one_row(context_), context_.list({array_join(generator)})})})};
-      return context_.make(Source{context_.make(Subquery{context_.make(select)}), generator.table});
+      return derived(select, generator);
     }
     const Name element = context_.fresh("e");
     const Name position = context_.fresh("p");
@@ -204,8 +205,7 @@ class GeneratorPlacer {
     Select select{
         context_.list({sql.alias(sql.column(element), generator.element), sql.alias(place, generator.position)}),
         context_.list({context_.make(rows)})};
-    if (form != UnnestForm::ValueAlias)
-      return context_.make(Source{context_.make(Subquery{context_.make(select)}), generator.table, {}, !is_first});
+    if (form != UnnestForm::ValueAlias) return derived(select, generator, !is_first);
     // With no LATERAL, only an array can depend on the row before it.
     select.clauses = context_.list({sql.clause("AS STRUCT", {}, Place::AfterSelect)});
     return context_.make(Source{sql.call("UNNEST", {sql.call("ARRAY", {context_.make(select)})}), generator.table});

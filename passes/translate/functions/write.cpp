@@ -120,41 +120,32 @@ class Writer {
   }
 
   Ref write_cast(Ref node) {
-    Cast result = *as<Cast>(node);
-    const auto known = tree_.cast_types.find(result.type);
-    if (known != tree_.cast_types.end()) {
-      const DataType type = known->second;
-      if (result.safe && context_.lacks(Ability::SafeCast)) return write(checked_cast(node));
-      if (context_.times_become_text() && is_temporal(coarse(type.kind)) &&
-          tree_.kind_of(result.operand) == coarse(type.kind)) {
-        return write(result.operand);
-      }
-      if (result.safe) {
-        const Ref operand = tree_.meaning("safe_operand", {result.operand}, node);
-        result.operand = write(is_text(type.kind) ? operand : tree_.meaning("unless_blank", {operand}, node));
-        const Ref converted = context_.make(result, node->span);
-        if (!is_integer(type.kind) || is_unsigned(type.kind) || integer_bits(type.kind) >= 64 ||
-            resolve_cast_type(result.type, context_.to).kind == type.kind)
-          return converted;
-        // The target's integer is wider, so its own check of the range is too lenient.
-        return context_.sql.expression(
-            "CASE WHEN @x >= -@bound AND @x < @bound THEN @x END",
-            {{"x", converted}, {"bound", context_.sql.number(std::int64_t{1} << (integer_bits(type.kind) - 1))}});
-      } else if (const std::string_view name = cast_meaning(coarse(type.kind));
-                 !name.empty() && !is_null_literal(result.operand)) {
-        std::vector<Ref> arguments{result.operand};
-        if (type.kind == TypeKind::Decimal && type.scale) arguments.push_back(context_.sql.number(*type.scale));
-        Miss miss;
-        if (const Ref own =
-                write_by_rule(tree_.meaning(name, arguments, node), context_.target.functions(), Side::Writing, miss)) {
-          if (name != "cast_int") return own;
-          result.operand = own;
-          return context_.make(result, node->span);
-        }
-      }
+    const Cast& cast = *as<Cast>(node);
+    const auto of = [&](Ref operand) { return context_.with(node, &Cast::operand, operand); };
+    if (!tree_.cast_types.contains(cast.type)) return of(write(cast.operand));
+    const DataType type = tree_.cast_types[cast.type];
+    const TypeKind kind = coarse(type.kind);
+    if (cast.safe && context_.lacks(Ability::SafeCast)) return write(checked_cast(node));
+    if (context_.times_become_text() && is_temporal(kind) && tree_.kind_of(cast.operand) == kind)
+      return write(cast.operand);
+    if (cast.safe) {
+      const Ref operand = tree_.meaning("safe_operand", {cast.operand}, node);
+      const Ref converted = of(write(is_text(type.kind) ? operand : tree_.meaning("unless_blank", {operand}, node)));
+      if (!is_integer(type.kind) || is_unsigned(type.kind) || integer_bits(type.kind) >= 64 ||
+          resolve_cast_type(cast.type, context_.to).kind == type.kind)
+        return converted;
+      // The target's integer is wider, so its own check of the range is too lenient.
+      return context_.sql.expression(
+          "CASE WHEN @x >= -@bound AND @x < @bound THEN @x END",
+          {{"x", converted}, {"bound", context_.sql.number(std::int64_t{1} << (integer_bits(type.kind) - 1))}});
     }
-    result.operand = write(result.operand);
-    return context_.make(result, node->span);
+    if (cast_meaning(kind).empty() || is_null_literal(cast.operand)) return of(write(cast.operand));
+    std::vector<Ref> arguments{cast.operand};
+    if (type.kind == TypeKind::Decimal && type.scale) arguments.push_back(context_.sql.number(*type.scale));
+    Miss miss;
+    const Ref own = write_by_rule(tree_.meaning(cast_meaning(kind), arguments, node), context_.target.functions(),
+                                  Side::Writing, miss);
+    return own == nullptr ? of(write(cast.operand)) : kind == TypeKind::Int64 ? of(own) : own;
   }
 
   /// A plain cast of the operand where that will succeed, and else of NULL.

@@ -43,7 +43,8 @@ class AliasWriter {
       readings_.try_emplace(use.node, Reading{&use});
       if (!use.alias) columns_.insert(key_of(use));
     }
-    for (const AliasUse& use : found_.uses) choose_spelling(readings_.at(use.node));
+    // An earlier step may have put one node in several places, and a column needs protecting in each.
+    for (const AliasUse& use : found_.uses) choose_spelling(use.alias ? *readings_.at(use.node).use : use);
     for (std::size_t i = 0; i < values_.size(); ++i) value_of(i, 0);
     return rewritten();
   }
@@ -68,8 +69,8 @@ class AliasWriter {
   }
   static bool is_in_with(const DefinedAlias& alias) { return alias.kind == DefinedAlias::Kind::With; }
 
-  void choose_spelling(Reading& reading) {
-    const AliasUse& use = *reading.use;
+  void choose_spelling(const AliasUse& use) {
+    Reading& reading = readings_.at(use.node);
     const Position& at = use.at;
     const Scoping& target = context_.target_scoping;
     const AliasRank rank = rank_at(target, at);
