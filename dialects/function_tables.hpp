@@ -1,4 +1,4 @@
-// Function tables and time formats that several engines share. docs/translating.md has the notation.
+// Function tables and time formats that several engines share. docs/extending.md has the notation.
 #pragma once
 
 #include <array>

@@ -84,7 +84,7 @@ struct FunctionRule {
   std::string_view result;
 };
 
-/// An engine's functions and operators, to and from meanings that no engine owns. docs/translating.md has the notation.
+/// An engine's functions and operators, to and from meanings that no engine owns. docs/extending.md has the notation.
 ///
 ///     length(@s) <-> CHAR_LENGTH(@s)
 ///     byte_length(@s) <-- LENGTH(@s)

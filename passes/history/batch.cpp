@@ -18,7 +18,7 @@ bool is_plain_projection(Ref query) {
 
 bool reads_in_place(const HistoryLoad& load, Ref query, BatchReading way) {
   return load.table.sql.engine().work_tables.batch == way && load.strategy == Strategy::Incremental &&
-         is_plain_projection(query);
+         load.request.has_steady_source && is_plain_projection(query);
 }
 
 }  // namespace

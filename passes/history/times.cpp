@@ -94,6 +94,28 @@ Ref Times::null_of(const DataType& type) const {
   return sql_.cast(sql_.null(), is_standard ? sql_.time_type() : cast_type_node(sql_.arena(), type, sql_.dialect()));
 }
 
+Ref Times::shifted_times(Ref table) const {
+  const TimeFacts& engine = sql_.engine().time;
+  if (engine.zones != Zones::Converted || form_ == Form::Text || form_ == Form::Number) return nullptr;
+  const Ref stored = sql_.statement("SELECT @from AS probe FROM @table", {{"from", valid_from()}, {"table", table}});
+  // A zone may be at UTC for half of the year.
+  const Ref times =
+      is_zoned()
+          ? sql_.first_rows(stored)
+          : sql_.statement(
+                "SELECT @from AS probe FROM @table WHERE 1 = 0 UNION ALL SELECT @winter UNION ALL SELECT @summer",
+                {{"from", valid_from()},
+                 {"table", table},
+                 {"winter", sql_.time_literal("2020-01-01 00:00:00")},
+                 {"summer", sql_.time_literal("2020-07-01 00:00:00")}});
+  const Ref probe = sql_.column({"probe"});
+  return sql_.statement(
+      "SELECT probe FROM (@times) AS probes WHERE @as_read <> @as_stored",
+      {{"times", times},
+       {"as_read", is_zoned() ? sql_.apply(engine.zoned_to_utc, probe) : sql_.cast(probe, sql_.time_type())},
+       {"as_stored", sql_.apply(engine.any_to_utc, probe)}});
+}
+
 Ref Times::open_end() const {
   const Ref end = options_.valid_to_current;
   if (end == nullptr) return null_of(type_);

@@ -35,6 +35,9 @@ class Times {
   /// For a condition that a NULL `valid_to` fails anyway: null unless open versions have `valid_to_current`.
   Ref is_not_open_end() const { return options_.valid_to_current != nullptr ? is_closed() : nullptr; }
   Ref null_of(const DataType& type) const;
+  /// A query with a row if the session's zone would shift the times of a table that nobody has seen, because its
+  /// validity columns have a zone and the model's have none, or the reverse. Null where no zone can.
+  Ref shifted_times(Ref table) const;
 
  private:
   /// How the validity columns hold a time. Only a dbt snapshot has numbers.

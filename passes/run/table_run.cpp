@@ -72,6 +72,7 @@ class TableRun {
       if (!model_.statements_before.empty()) look();
     }
     if (!read_columns() || !check_stored()) return;
+    load_.has_steady_source = model_.is_history() && reads_one_table();
     if (is_up_to_date()) {
       if (outcome_.loads == 0) outcome_.status = RunStatus::UpToDate;
       if (!settings_.dry_run) context_.restore_views(script_, outcome_.findings);
@@ -142,6 +143,12 @@ class TableRun {
     loaded_until_ = next.loaded_until;
     model_ = context_.build.for_range(index_, next.range);
     model_.name = name_;
+  }
+
+  bool reads_one_table() const {
+    const std::vector<Ref> tables = tables_read(model_.query, dialect_);
+    const auto found = tables.size() == 1 ? connection_.find_table(as<Table>(tables[0])->path) : std::nullopt;
+    return found && !found->is_view;
   }
 
   bool has_nothing_to_load() const { return model_.has_range() && model_.range.empty(); }

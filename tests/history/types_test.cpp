@@ -43,6 +43,35 @@ TEST_CASE("a text stamp is read with its offset and its microseconds") {
   }
 }
 
+TEST_CASE("a script refuses validity columns whose times its session would shift") {
+  if (!has_engine("postgres")) return;
+  for (const auto& [stored, stated] : {std::pair{"TIMESTAMPTZ", "TIMESTAMP"}, std::pair{"TIMESTAMP", "TIMESTAMPTZ"}}) {
+    Warehouse db("postgres", "id INT, updated_at TIMESTAMP", {.rendered = true});
+    db.use(fmt::format("SCD_TYPE_2_BY_TIME (unique_key id, time_data_type {})", stored));
+    db.load_rows("", "1|2024-01-01");
+    const std::string before = db.history();
+    db.use(fmt::format("SCD_TYPE_2_BY_TIME (unique_key id, time_data_type {})", stated));
+    db.fill("1|2024-01-02");
+    CHECK(db.load("").err.find("their times would shift") != std::string::npos);
+    CHECK(db.history() == before);
+  }
+}
+
+TEST_CASE("a history reads a view once, since it may give other rows each time") {
+  for (const std::string engine : {"duckdb", "postgres"}) {
+    for (const bool rendered : {false, true}) {
+      if (!has_engine(engine)) continue;
+      Warehouse db(engine, "", {.rendered = rendered});
+      db.execute("CREATE SEQUENCE readings");
+      db.execute("CREATE VIEW src AS SELECT 1 AS id, NEXTVAL('readings') AS reading");
+      db.use("SCD_TYPE_2_BY_COLUMN (unique_key id, columns *)",
+             "SELECT id::INT AS id, reading::BIGINT AS reading FROM src");
+      for (const char* day : {"2024-01-01", "2024-01-02"}) REQUIRE(db.load(day).code == 0);
+      CHECK(db.history("reading") == "1\n2\n");
+    }
+  }
+}
+
 TEST_CASE("version keys do not depend on the session's zone") {
   for (const std::string engine : {"duckdb", "postgres"}) {
     if (!has_engine(engine)) continue;

@@ -210,7 +210,8 @@ TEST_CASE("a history table gains a tracked column, and keeps or loses one by its
     CHECK(house.run("VIEW", without_fax).code == 1);
     house.load("FULL", without_fax, {"--allow-destructive-model", "t"});
     CHECK(house.columns() == "id,tier");
-    CHECK(holds(house.run(kind("allow"), without_fax).err, "valid_from"));
+    house.load(kind("error"), without_fax, on("2024-01-05"));
+    CHECK(house.columns() == "id,tier,valid_from,valid_to");
   }
 }
 

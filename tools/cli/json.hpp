@@ -16,6 +16,9 @@ inline std::string json_text(const Json& json) {
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
+/// The same on one line, with no newline.
+inline std::string json_line(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
+
 inline Json or_null(const std::optional<std::string>& text) { return text ? Json(*text) : Json(); }
 inline Json null_if_empty(std::string_view text) { return text.empty() ? Json() : Json(text); }
 

@@ -33,7 +33,7 @@ Result<std::string> parse_file(const std::string& path, const Options& options, 
     Json listed = Json::array();
     for (const Comment& comment : comments) listed.push_back({{"text", comment.text}, {"offset", comment.span.begin}});
     return json ? fmt::format(R"({{"path": {}, "dialect": "{}", "statements": [{}], "comments": {}}})",
-                              json_text(file.source->path), file.dialect->name, trees, json_text(listed))
+                              json_line(file.source->path), file.dialect->name, trees + '\n', json_line(listed))
                 : std::string();
   });
 }
@@ -53,8 +53,8 @@ ExitCode parse_command(const Options& options, Console& console) {
   if (!sound) return ExitCode::BadInput;
   if (json) {
     console.print("{\"files\": [\n");
-    for (const Result<std::string>& result : results) console.print((&result == results.data() ? "" : ",") + *result);
-    console.print("]}\n");
+    for (const Result<std::string>& result : results) console.print((&result == results.data() ? "" : ",\n") + *result);
+    console.print("\n]}\n");
   }
   return ExitCode::Done;
 }

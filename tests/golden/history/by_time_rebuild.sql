@@ -37,6 +37,32 @@ DROP TABLE IF EXISTS history__sql_rewrite_lock;
 SELECT
   ERROR(
     CASE
+      WHEN COUNT(*) > 0 THEN 'load of history refused: the validity columns are not of the time_data_type and their times would shift'
+    END
+  )
+FROM (
+  SELECT probe
+  FROM (
+    SELECT valid_from AS probe
+    FROM history
+    WHERE 1 = 0
+    UNION ALL
+    SELECT CAST('2020-01-01 00:00:00' AS TIMESTAMP)
+    UNION ALL
+    SELECT CAST('2020-07-01 00:00:00' AS TIMESTAMP)
+  ) AS probes
+  WHERE
+    CAST(probe AS TIMESTAMP) <> CASE
+      WHEN TYPEOF(probe) <> 'TIMESTAMP' AND REGEXP_MATCHES(CAST(probe AS TEXT), ':.*[-+A-Za-z]') THEN MAKE_TIMESTAMP(
+        EPOCH_US(CAST(probe AS TIMESTAMPTZ))
+      )
+      ELSE CAST(probe AS TIMESTAMP)
+    END
+  LIMIT 5
+) AS offenders;
+SELECT
+  ERROR(
+    CASE
       WHEN COUNT(*) > 0 THEN 'load of history refused: null key: a key part is NULL (on_null_key)'
     END
   )

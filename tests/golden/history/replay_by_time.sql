@@ -27,7 +27,7 @@ CREATE TABLE IF NOT EXISTS history (
 CREATE TABLE history__sql_rewrite_lock AS
 SELECT 1 AS held;
 DROP TABLE IF EXISTS history__sql_rewrite_lock;
-CREATE TEMPORARY VIEW sql_rewrite_batch AS
+CREATE TEMPORARY TABLE sql_rewrite_batch AS
 SELECT
   id,
   tier,
@@ -43,6 +43,32 @@ FROM (
     updated_at::TIMESTAMP AS updated_at
   FROM src
 ) AS model;
+SELECT
+  ERROR(
+    CASE
+      WHEN COUNT(*) > 0 THEN 'load of history refused: the validity columns are not of the time_data_type and their times would shift'
+    END
+  )
+FROM (
+  SELECT probe
+  FROM (
+    SELECT valid_from AS probe
+    FROM history
+    WHERE 1 = 0
+    UNION ALL
+    SELECT CAST('2020-01-01 00:00:00' AS TIMESTAMP)
+    UNION ALL
+    SELECT CAST('2020-07-01 00:00:00' AS TIMESTAMP)
+  ) AS probes
+  WHERE
+    CAST(probe AS TIMESTAMP) <> CASE
+      WHEN TYPEOF(probe) <> 'TIMESTAMP' AND REGEXP_MATCHES(CAST(probe AS TEXT), ':.*[-+A-Za-z]') THEN MAKE_TIMESTAMP(
+        EPOCH_US(CAST(probe AS TIMESTAMPTZ))
+      )
+      ELSE CAST(probe AS TIMESTAMP)
+    END
+  LIMIT 5
+) AS offenders;
 SELECT
   ERROR(
     CASE
@@ -267,5 +293,5 @@ FROM sql_rewrite_changes AS changes
 WHERE opens_at IS NOT NULL;
 DROP TABLE IF EXISTS sql_rewrite_tried;
 DROP TABLE IF EXISTS sql_rewrite_changes;
-DROP VIEW IF EXISTS sql_rewrite_batch;
+DROP TABLE IF EXISTS sql_rewrite_batch;
 COMMIT;
