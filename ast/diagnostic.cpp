@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <array>
 
-#include <sqlrewrite/text.hpp>
 #include <sqlrewrite/failure.hpp>
 #include <sqlrewrite/locator.hpp>
+#include <sqlrewrite/text.hpp>
 
 namespace sqlrewrite {
 namespace {
@@ -104,6 +104,10 @@ std::string_view to_string(Code code) {
                              "syntax",
                              "model",
                              "macro",
+                             "variable",
+                             "misspelt",
+                             "setting",
+                             "left_out",
                              "rendered_syntax",
                              "selector",
                              "cycle",
@@ -119,6 +123,7 @@ std::string_view to_string(Code code) {
                              "migration",
                              "unchecked",
                              "guard",
+                             "audit",
                              "time_goes_back",
                              "database",
                              "adds_column",

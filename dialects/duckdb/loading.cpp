@@ -13,6 +13,7 @@ const Loading& loading() {
     Loading engine;
     // Executed on DuckDB 1.5.
     engine.transactions.scope = Transactions::RowsAndDdl;
+    engine.transactions.outlives_binding_errors = true;
     engine.locks.table = TableLock::MarkerTable;
 
     engine.tables.create_or_replace = true;

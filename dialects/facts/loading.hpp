@@ -46,6 +46,8 @@ struct TransactionFacts {
   std::string_view abort_on_error;
   AfterError after_error = AfterError::Stops;
   std::string_view safeguard;
+  /// An unknown name in a statement leaves the transaction open, though any later error ends it.
+  bool outlives_binding_errors = false;
   bool savepoints = false;
   /// Shape: makes a write visible to the next statement.
   std::string_view flush;
@@ -282,6 +284,9 @@ struct TextFacts {
   std::string_view to_text = "CAST(@value AS TEXT)";
   std::string_view concat = "@left || @right";
   std::optional<std::string_view> md5 = "MD5(@value)";
+  /// Template: whether `@value` matches the regular expression `@pattern`, by a function that the client must supply.
+  /// Audits use it, though no translation can count on it.
+  std::string_view client_regex;
 };
 
 struct Loading {

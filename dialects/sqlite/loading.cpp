@@ -46,6 +46,7 @@ const Loading& loading() {
         "RTRIM(RTRIM(SUBSTR(whole, 20, LENGTH(whole) - LENGTH(zone) - 19), '0 '), '.') "
         "FROM (SELECT @value AS whole, LTRIM(SUBSTR(@value, 20), '.0123456789 ') AS zone) AS parts) END";
     engine.text.md5 = std::nullopt;
+    engine.text.client_regex = "@value REGEXP @pattern";
     return engine;
   }();
   return facts;

@@ -27,7 +27,10 @@ std::size_t hash_table_name(Path name) {
 ModelGraph::ModelGraph(std::span<const Model> models) : models_(models) {
   index_names();
   link();
-  sort();
+  std::vector<Index> as_listed(models_.size());
+  std::iota(as_listed.begin(), as_listed.end(), 0);
+  cycles_ = sort(parents_, as_listed);
+  sort_by_audits();
 }
 
 void ModelGraph::index_names() {
@@ -83,7 +86,9 @@ void ModelGraph::link() {
 }
 
 /// Tarjan's algorithm over the edges to parents, which finishes a group of models only after all its ancestors.
-void ModelGraph::sort() {
+std::vector<std::vector<ModelGraph::Index>> ModelGraph::sort(const Edges& before, Indices rank) {
+  std::vector<std::vector<Index>> cycles;
+  order_.clear();
   struct Visit {
     Index number = no_model;
     Index lowest = no_model;
@@ -101,9 +106,9 @@ void ModelGraph::sort() {
   };
   const auto finish_group = [&](Index root) {
     const auto first = std::find(open.rbegin(), open.rend(), root).base() - 1;
-    std::sort(first, open.end());
+    std::sort(first, open.end(), [&](Index a, Index b) { return rank[a] < rank[b]; });
     for (auto member = first; member != open.end(); ++member) visits[order_.emplace_back(*member)].finished = true;
-    if (open.end() - first > 1) cycles_.emplace_back(first, open.end());
+    if (open.end() - first > 1) cycles.emplace_back(first, open.end());
     open.erase(first, open.end());
   };
 
@@ -112,10 +117,10 @@ void ModelGraph::sort() {
     while (!path.empty()) {
       const Index model = path.back();
       Visit& visit = visits[model];
-      if (visit.next_parent == parents(model).size()) {
+      if (visit.next_parent == before.of(model).size()) {
         if (visit.lowest == visit.number) finish_group(model);
         path.pop_back();
-      } else if (const Index parent = parents(model)[visit.next_parent]; visits[parent].number == no_model) {
+      } else if (const Index parent = before.of(model)[visit.next_parent]; visits[parent].number == no_model) {
         enter(parent);
       } else {
         if (!visits[parent].finished) visit.lowest = std::min(visit.lowest, visits[parent].lowest);
@@ -123,6 +128,26 @@ void ModelGraph::sort() {
       }
     }
   }
+  return cycles;
+}
+
+/// Where audits close a cycle, its models keep the order that their queries gave them.
+void ModelGraph::sort_by_audits() {
+  if (std::ranges::all_of(models_, [](const Model& model) { return model.audits.empty(); })) return;
+  Edges before{.offsets = {0}};
+  std::vector<Index> rank(models_.size());
+  for (Index model = 0; model < models_.size(); ++model) {
+    rank[order_[model]] = model;
+    before.targets.insert(before.targets.end(), parents(model).begin(), parents(model).end());
+    const Dialect& dialect = *models_[model].dialect;
+    for (const Audit& audit : models_[model].audits) {
+      for (const Ref table : tables_read(audit.query, dialect)) {
+        if (const auto other = find(as<Table>(table)->path, dialect)) before.targets.push_back(*other);
+      }
+    }
+    before.offsets.push_back(static_cast<Index>(before.targets.size()));
+  }
+  sort(before, rank);
 }
 
 Diagnostic ModelGraph::cycle_error(Index model) const {

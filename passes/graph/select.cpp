@@ -104,6 +104,8 @@ class Selector {
 
     // Where two names differ only in letter case, the one that is spelt out is meant.
     Selection selection = select_if([&](const Model& model) {
+      if (step.kind == Kind::Name && pattern.starts_with("gateway:"))
+        return equal_ignoring_case(pattern.substr(8), model.gateway);
       return step.kind == Kind::Tag ? std::ranges::any_of(model.tags, fits)
                                     : model.label == pattern || model.id == pattern;
     });

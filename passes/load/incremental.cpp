@@ -8,6 +8,7 @@
 #include <array>
 
 #include <sqlrewrite/failure.hpp>
+#include "load/model_audits.hpp"
 #include "load/table_load.hpp"
 #include "text.hpp"
 
@@ -313,6 +314,7 @@ void load_incremental(TableLoad& table) {
   if (self_reading) create_before_query(table);
   Ref batch = by_time ? stage_time_range(table, time_type) : table.stage("batch", model.query);
   if (by_key && !model.replaces_by_key) batch = one_row_a_key(table, key, batch);
+  audit_batch(table.script, model, table.load, batch, table.warnings);
   const bool replaces_all = by_partition && key.size() == 0;
   if ((table.takeover.starts_anew && !self_reading && table.script.stored().kind != Stored::Nothing) || replaces_all)
     return replace_table(table, is<Table>(batch) ? batch : table.rows_of(batch));

@@ -9,6 +9,7 @@
 
 #include "facts/inspection.hpp"
 #include "history/load_history.hpp"
+#include "load/model_audits.hpp"
 #include "load/model_load.hpp"
 #include "load/model_trees.hpp"
 #include "load/table_load.hpp"
@@ -48,10 +49,7 @@ std::size_t statements_inside(const Model& model) {
 
 void check_loadable(const Model& model) {
   if (model.opaque) throw Failure(*model.opaque);
-  if (model.kind == ModelKind::Managed || model.kind == ModelKind::Custom) {
-    fail(place_of(model),
-         fmt::format("{} is of the kind {}, which its own tool must build", model.label, to_string(model.kind)));
-  }
+  if (const std::optional<Diagnostic> obstacle = why_not_loaded(model)) throw Failure(*obstacle);
   if (model.query == nullptr) fail(place_of(model), fmt::format("{} has no query", model.label));
 }
 
@@ -143,6 +141,7 @@ void load_kind(TableScript& script, Model model, Load& load, const Takeover& tak
   const bool keeps_table = takeover.starts_anew && make_way(script, model, load, takeover, warnings);
   if (model.is_history()) {
     load.full_refresh = takeover.starts_anew && load.stored.kind != Stored::Nothing;
+    model.query = audit_history_batch(script, model, load, warnings);
     history::load_table(script, model, load, takeover.discarding, warnings);
   } else {
     TableLoad table(script, model, load, takeover, warnings);
@@ -152,9 +151,14 @@ void load_kind(TableScript& script, Model model, Load& load, const Takeover& tak
                         [&](Ref trees) { return with_clock(sql.arena(), trees, [&] { return table.clock(); }); });
     }
     if (model.kind == ModelKind::View) {
+      audit_batch(script, model, load, sql.arena().make(Subquery{model.query}), warnings);
       create_view(table);
     } else if (model.is_incremental()) {
       load_incremental(table);
+    } else if (audits_come_first(script, model)) {
+      const Ref rows = table.stage("audited", model.query);
+      audit_batch(script, model, load, rows, warnings);
+      replace_table(table, is<Table>(rows) ? rows : model.query);
     } else {
       replace_table(table, model.query);
     }
@@ -164,7 +168,48 @@ void load_kind(TableScript& script, Model model, Load& load, const Takeover& tak
 
 }  // namespace
 
+std::optional<Diagnostic> why_not_loaded(const Model& model) {
+  if (model.kind == ModelKind::Managed)
+    return about(model, Severity::Error, "it is of the kind MANAGED, which its own tool must build");
+  if (model.kind == ModelKind::Custom) {
+    return about(
+        model, Severity::Error,
+        fmt::format("it is of the kind CUSTOM, and its materialization '{}' is never run", model.materialization));
+  }
+  return model.blocked() != nullptr ? std::optional(*model.blocked()) : std::nullopt;
+}
+
+Model at_stage(Arena& arena, Model model, Stored stored) {
+  if (!std::exchange(model.has_creating_stage, false)) return model;
+  if (stored == Stored::Table || (stored == Stored::View && model.kind == ModelKind::View)) return model;
+  const auto pick = [&](Refs creating, Refs later) {
+    if (stored != Stored::Unknown) return creating;
+    // A script cannot tell a first load from a later one, so it has the statements of both.
+    const auto is_among = [](Ref statement, Refs list) {
+      return std::ranges::any_of(list, std::bind_front(equal, statement));
+    };
+    std::vector<Ref> both(creating.begin(), creating.end());
+    for (const Ref statement : creating) {
+      const std::string text = upper(print(statement, *model.dialect));
+      const bool repeats = text.find(" IF NOT EXISTS ") != std::string::npos ||
+                           text.starts_with("CREATE OR REPLACE ") || text.starts_with("GRANT ") ||
+                           text.starts_with("COMMENT ");
+      if (!repeats && !is_among(statement, later)) {
+        fail(statement->span, "a script cannot tell whether @runtime_stage is 'creating'",
+             "use `run`, or write the statement with IF NOT EXISTS");
+      }
+    }
+    std::ranges::copy_if(later, std::back_inserter(both),
+                         [&](Ref statement) { return !is_among(statement, creating); });
+    return arena.list(both);
+  };
+  model.statements_before = pick(model.creating_before, model.statements_before);
+  model.statements_after = pick(model.creating_after, model.statements_after);
+  return model;
+}
+
 void prepare_load(TableScript& script, const Model& model, Diagnostics& warnings) {
+  require_readable_audits(model, warnings);
   add_own_statements(script, model, model.statements_before, warnings);
 }
 
@@ -182,6 +227,7 @@ void write_load(TableScript& script, const Model& given, Load load, Diagnostics&
   script.meet(load.stored, takeover.policy);
   script.rule(takeover.consequences);
   script.avoid_names_in(model.query);
+  for (const Audit& audit : model.audits) script.avoid_names_in(audit.query);
   script.disregard_attachments_of(model.statements_after);
   script.disregard_attachments_of(model.declared_columns);
   script.migrate(load.migration, load.changes);
@@ -193,6 +239,7 @@ void write_load(TableScript& script, const Model& given, Load load, Diagnostics&
   load_kind(script, model, load, takeover, warnings);
   script.restore_attachments(model.is_history() ? std::span<const TypedColumn>() : load.columns);
   add_own_statements(script, model, model.statements_after.first(statements_inside(model)), warnings);
+  audit_table(script, model, load, warnings);
 }
 
 void finish_load(TableScript& script, const Model& model, Diagnostics& warnings) {
@@ -200,8 +247,9 @@ void finish_load(TableScript& script, const Model& model, Diagnostics& warnings)
   add_own_statements(script, model, model.statements_after.subspan(statements_inside(model)), warnings);
 }
 
-std::vector<Step> whole_load(Arena& arena, const Model& model, const Load& load, Diagnostics& warnings) {
-  if (model.kind == ModelKind::Embedded || model.kind == ModelKind::External) return {};
+std::vector<Step> whole_load(Arena& arena, const Model& given, const Load& load, Diagnostics& warnings) {
+  if (given.kind == ModelKind::Embedded || given.kind == ModelKind::External) return {};
+  const Model model = at_stage(arena, given, load.stored.kind);
   if (model.has_range() && model.range.empty() && load.stored.kind == Stored::Unknown) {
     warnings.push_back({Severity::Warning,
                         fmt::format("the range of {} ends before it starts, so it has no load", model.label),

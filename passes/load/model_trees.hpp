@@ -1,15 +1,15 @@
-// A model's trees as one list, so that a pass over the whole model is one rewrite.
+// The tables that a model's trees read.
 #pragma once
 
-#include <sqlrewrite/model.hpp>
-
-#include <functional>
+#include "model/trees.hpp"
 
 namespace sqlrewrite::detail {
 
-/// Gives `change` a Sequence of all the model's trees, with its name as a Table and the names of columns as Columns.
-/// The Sequence that it returns must have them in the same places.
-Model map_trees(Arena& arena, Model model, const std::function<Ref(Ref)>& change);
+/// The tree with a Table or Subquery wherever it reads the table called `name`.
+Ref with_relation(Arena& arena, Ref tree, Path name, Ref relation, const Dialect& dialect);
+
+/// The model with the query of the EMBEDDED model `part` wherever one of its audits reads that.
+Model embed_in_audits(Model model, const Model& part);
 
 /// Whether two names are one table's: equal, or equal but for a catalog that only one has.
 bool same_table(Path a, Path b, const Dialect& dialect);

@@ -13,43 +13,12 @@
 #include "common/tree_size.hpp"
 #include "facts/loading.hpp"
 #include "load/model_trees.hpp"
+#include "model/audits.hpp"
 #include "text.hpp"
 
 namespace sqlrewrite {
 namespace detail {
 namespace {
-
-/// Calls `visit` with each Ref, Refs and Name of a column in the model.
-template <class Visit>
-void for_each_part(Model& model, const Visit& visit) {
-  HistoryOptions& history = model.history;
-  for (Ref* tree : {&model.query, &model.time_column, &model.merge_filter, &history.updated_at, &history.time_data_type,
-                    &history.delete_when, &history.valid_to_current, &model.end_by_clock}) {
-    visit(*tree);
-  }
-  for (Refs* list :
-       {&model.statements_before, &model.statements_after, &model.declared_columns, &model.depends_on,
-        &model.unique_key, &model.when_matched, &model.partitioned_by, &model.clustered_by, &history.tracked}) {
-    visit(*list);
-  }
-  for (Name* name :
-       {&history.valid_from_name, &history.valid_to_name, &history.is_current_name, &history.version_key_name})
-    visit(*name);
-  if (history.dbt) {
-    for (Name* name : {&history.dbt->scd_id, &history.dbt->updated_at, &history.dbt->is_deleted}) visit(*name);
-  }
-  for (ColumnRename& rename : model.renamed_columns) {
-    visit(rename.from);
-    visit(rename.to);
-  }
-}
-
-template <class... Visits>
-struct PartVisitor : Visits... {
-  using Visits::operator()...;
-};
-template <class... Visits>
-PartVisitor(Visits...) -> PartVisitor<Visits...>;
 
 /// An arena that keeps alive those whose nodes its own trees share.
 struct DerivedArena {
@@ -159,14 +128,30 @@ Ref for_target(Arena& arena, Ref trees, const Dialect& from, const Dialect& to, 
   return to.loading().schemas.exist() ? trees : fold_schemas(arena, trees, to);
 }
 
+/// Each by itself, so that one that the target cannot say does not take the model along.
+void retarget_audits(Arena& arena, Model& model, const Dialect& to, const Catalog* catalog, Diagnostics& warnings) {
+  std::vector<Ref> trees;
+  std::ranges::copy_if(model.statements_before, std::back_inserter(trees),
+                       [](Ref statement) { return starts_with(statement, "ATTACH"); });
+  trees.emplace_back();
+  for (Audit& audit : model.audits) {
+    if (audit.query == nullptr) continue;
+    trees.back() = rewrite(arena, audit.query, [&](Ref node) { return name_columns(arena, node); });
+    try {
+      const Ref all = for_target(arena, Builder(arena).sequence(trees), *model.dialect, to, catalog, warnings);
+      audit.query = as<Sequence>(all)->items.back();
+    } catch (Failure& failure) {
+      give_up_audit(audit, model, std::move(failure.diagnostic));
+    }
+  }
+}
+
 /// Inside the reader, a CTE would capture a table of the same name that the embedded query reads.
-void check_capture(const Model& model, const Model& part) {
+void check_capture(Ref reader, const Model& part) {
   const std::vector<Ref> tables = tables_read(part.query, *part.dialect);
-  walk(model.query, [&](Ref node) {
+  walk(reader, [&](Ref node) {
     const auto* cte = as<Cte>(node);
-    const auto captured = [&](Ref table) {
-      return same_table(as<Table>(table)->path, {&cte->name, 1}, *model.dialect);
-    };
+    const auto captured = [&](Ref table) { return same_table(as<Table>(table)->path, {&cte->name, 1}, *part.dialect); };
     if (cte != nullptr && std::any_of(tables.begin(), tables.end(), captured)) {
       fail(node->span,
            fmt::format("this CTE hides the table '{}' from the embedded model {}", cte->name.text, part.label),
@@ -178,27 +163,33 @@ void check_capture(const Model& model, const Model& part) {
 
 }  // namespace
 
-Model map_trees(Arena& arena, Model model, const std::function<Ref(Ref)>& change) {
-  const Builder build(arena);
-  std::vector<Ref> trees{build.table(model.name)};
-  for_each_part(model, PartVisitor{[&](Ref tree) {
-                                     if (tree != nullptr) trees.push_back(tree);
-                                   },
-                                   [&](Refs list) { trees.insert(trees.end(), list.begin(), list.end()); },
-                                   [&](const Name& name) {
-                                     if (!name.empty()) trees.push_back(build.column(name));
-                                   }});
-  Refs rest = as<Sequence>(change(build.sequence(trees)))->items;
-  const auto take = [&](std::size_t count) { return std::exchange(rest, rest.subspan(count)).first(count); };
-  model.name = as<Table>(take(1)[0])->path;
-  for_each_part(model, PartVisitor{[&](Ref& tree) {
-                                     if (tree != nullptr) tree = take(1)[0];
-                                   },
-                                   [&](Refs& list) { list = take(list.size()); },
-                                   [&](Name& name) {
-                                     if (!name.empty()) name = output_name(take(1)[0]);
-                                   }});
-  model.reads = {};
+Ref with_relation(Arena& arena, Ref tree, Path name, Ref relation, const Dialect& dialect) {
+  // A CTE may have that name, and then no table of that name is read.
+  const auto is_it = [&](Ref table) { return same_table(as<Table>(table)->path, name, dialect); };
+  if (is<Table>(tree) || std::ranges::none_of(tables_read(tree, dialect), is_it)) return tree;
+  return TableReplacer(arena, dialect).run(tree, [&](Ref table) {
+    return is_it(table) ? placed(arena, relation, table->span) : nullptr;
+  });
+}
+
+Model embed_in_audits(Model model, const Model& part) {
+  if (model.audits.empty()) return model;
+  const auto derived = std::make_shared<DerivedArena>();
+  derived->bases = {model.arena, part.arena, part.file};
+  Arena& arena = derived->arena;
+  model.arena = {derived, &arena};
+  for (Audit& audit : model.audits) {
+    if (audit.query == nullptr) continue;
+    try {
+      const Ref whole = with_relation(arena, audit.query, part.name, arena.make(Subquery{part.query}), *model.dialect);
+      if (whole == audit.query) continue;
+      if (part.opaque) throw Failure(*part.opaque);
+      check_capture(audit.query, part);
+      audit.query = whole;
+    } catch (Failure& failure) {
+      give_up_audit(audit, model, std::move(failure.diagnostic));
+    }
+  }
   return model;
 }
 
@@ -223,6 +214,7 @@ Result<Model> retarget(const Model& model, const Dialect& target, const Catalog*
               [](Ref node) { return !is<Values>(node); });
           return detail::for_target(arena, trees, *model.dialect, target, catalog, warnings);
         });
+        detail::retarget_audits(arena, ready, target, catalog, warnings);
         ready.arena = {derived, &arena};
         ready.dialect = &target;
         return ready;
@@ -246,19 +238,13 @@ Result<Model> embed(const Model& model, const Model& part) {
       Code::Translation,
       [&](Diagnostics&) {
         if (model.query == nullptr) return model;
-        detail::check_capture(model, part);
+        detail::check_capture(model.query, part);
         const auto derived = std::make_shared<detail::DerivedArena>();
         derived->bases = {model.arena, part.arena, part.file};
         Arena& arena = derived->arena;
-        const Dialect& dialect = *model.dialect;
-        const auto is_part = [&](Ref table) { return detail::same_table(as<Table>(table)->path, part.name, dialect); };
+        const Ref rows = arena.make(Subquery{part.query});
         const auto inlined = [&](Ref tree) {
-          // A CTE may have the part's name, and then no table of that name is read.
-          const std::vector<Ref> tables = tables_read(tree, dialect);
-          if (is<Table>(tree) || std::none_of(tables.begin(), tables.end(), is_part)) return tree;
-          return detail::TableReplacer(arena, dialect).run(tree, [&](Ref table) {
-            return is_part(table) ? arena.make(Subquery{part.query}, table->span) : nullptr;
-          });
+          return detail::with_relation(arena, tree, part.name, rows, *model.dialect);
         };
         Model whole = detail::map_trees(arena, model, [&](Ref trees) {
           // Each reference is a copy, so the size can double with each EMBEDDED model.
@@ -273,7 +259,7 @@ Result<Model> embed(const Model& model, const Model& part) {
         whole.arena = {derived, &arena};
         whole.uses_clock = model.uses_clock || part.uses_clock;
         whole.reads_range = model.reads_range || part.reads_range;
-        return whole;
+        return detail::embed_in_audits(std::move(whole), part);
       },
       model.file);
 }

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include <sqlrewrite/failure.hpp>
+#include "load/model_audits.hpp"
 #include "load/model_load.hpp"
 #include "load/table_load.hpp"
 #include "text.hpp"
@@ -204,6 +205,10 @@ Ref superseded_times(TableLoad& table, const DataType& type, Ref batch) {
            {"emptied", emptied}}),
       "the batch has no rows for a unit of time that has some and the load would empty it");
   return within;
+}
+
+Ref within_range(const EngineSql& sql, const Model& model, const DataType& time_type) {
+  return TimeRange(sql, model, time_type, model.end_by_clock).from(model.range.start);
 }
 
 Ref latest_time_query(const EngineSql& sql, const Model& model, const DataType& time_type) {

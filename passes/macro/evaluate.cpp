@@ -32,7 +32,7 @@ Variable Expander::evaluate_chain(Ref node) {
     const Binary& binary = *as<Binary>(link);
     if (binary.op != BinaryOp::And && binary.op != BinaryOp::Or) {
       value = operate(value, binary.op, evaluate(binary.right), link->span);
-      budget_.spend(value, link->span);
+      budget_.spend(1 + value.text.size() / 16 + value.items.size(), link->span);
     } else if (is_true(value) == (binary.op == BinaryOp::And)) {
       value = evaluate(binary.right);
     }
@@ -101,6 +101,7 @@ Ref Expander::literal(const Variable& value, Span span) {
       for (std::size_t i = 0; i < items.size(); ++i)
         items[i] = arena.make(Entry{build_.string(value.keys[i]), items[i]});
       return arena.make(Braces{arena.list(items), true}, span);
+    case Variable::Kind::Unknown: unresolved(span, value.text);
     case Variable::Kind::Number: break;
   }
   const bool negative = value.text.starts_with('-');

@@ -33,6 +33,9 @@ Refs items_of(const Ref& node) {
   if (const auto* tuple = as<Tuple>(node)) return tuple->items;
   if (const auto* list = as<Sequence>(node)) return list->items;
   if (const auto* paren = as<Paren>(node)) return {&paren->operand, 1};
+  if (const auto* call = as<Call>(node);
+      call != nullptr && call->name.size() == 1 && equal_ignoring_case(call->name[0].text, "ARRAY"))
+    return call->arguments;
   return {&node, 1};
 }
 
@@ -56,13 +59,23 @@ Name name_of(Arena& arena, std::string_view text) {
 
 Ref placed(Arena& arena, Ref node, Span span) { return new (arena.allocate(sizeof(Node))) Node{node->value, span}; }
 
+Ref all_placed(Arena& arena, Ref tree, Span span) {
+  return rewrite(arena, tree, [&](Ref node) { return is<Sequence>(node) ? node : placed(arena, node, span); });
+}
+
+Ref parse_setting(Arena& arena, const std::string& text, const Dialect& dialect, std::string_view setting, Span span) {
+  const Result<Ref> statement = parse(Fragment::Statement, arena.text(text), dialect, arena, {MacroMode::On});
+  if (!statement) fail(span, fmt::format("in {}: {}", setting, statement.diagnostics.back().message));
+  return all_placed(arena, *statement, span);
+}
+
 Ref type_of(Arena& arena, Ref value, const Dialect& dialect) {
   const Path path = path_of(value);
   const auto text = path.size() == 1 ? path[0].text : string_of(value);
   if (!text) return value;
   const Result<Ref> type = parse(Fragment::Type, *text, dialect, arena, {MacroMode::Off});
   if (!type) fail(value->span, fmt::format("'{}' is not a type", *text));
-  return rewrite(arena, *type, [&](Ref node) { return placed(arena, node, value->span); });
+  return all_placed(arena, *type, value->span);
 }
 
 std::vector<Ref> Expander::expand_all(Ref node) {
@@ -70,6 +83,18 @@ std::vector<Ref> Expander::expand_all(Ref node) {
   if (result != node) check_size(result);
   if (const auto* made = as<Sequence>(result)) return {made->items.begin(), made->items.end()};
   return {result};
+}
+
+std::vector<Ref> Expander::expand_setting(const std::string& text, std::string_view setting, Span span) {
+  Arena& arena = build_.arena();
+  const Result<Script> script = parse(arena.text(text), dialect(), arena, {MacroMode::On});
+  if (!script) fail(span, fmt::format("in {}: {}", setting, script.diagnostics.back().message));
+  std::vector<Ref> statements;
+  for (const Ref statement : script->statements) {
+    if (is<Jinja>(statement)) unresolved(span, fmt::format("Jinja is not rendered in {}", setting));
+    std::ranges::copy(expand_all(all_placed(arena, statement, span)), std::back_inserter(statements));
+  }
+  return statements;
 }
 
 Ref Expander::expand(Ref node) {
@@ -126,19 +151,50 @@ Ref Expander::expand_macro(Ref node, const Macro& macro) {
     const auto text = string_of(value);
     return macro.braced && text ? build_.arena().make(Column{as<Table>(table(value))->path}) : value;
   }
-  if (const auto defined = defined_.find(lower(macro.name)); defined != defined_.end() && is<Lambda>(defined->second)) {
-    std::vector<Ref> values;
-    for (Ref argument : macro.arguments) values.push_back(expand(argument));
-    if (values.size() != as<Lambda>(defined->second)->parameters.size()) {
-      fail(node->span, fmt::format("@{} takes {} arguments, not {}", macro.name,
-                                   as<Lambda>(defined->second)->parameters.size(), values.size()));
-    }
-    return apply(defined->second, values);
+  if (const auto defined = defined_.find(lower(macro.name)); defined != defined_.end() && is<Lambda>(defined->second))
+    return call_function(defined->second, node);
+  const auto& stand_ins = context_->settings->macros;
+  if (const auto sql = stand_ins.find(lower(macro.name)); sql != stand_ins.end()) {
+    model_->stands_in_for_python = true;
+    if (sql->second.empty()) return list({});
+    budget_.spend(sql->second.size(), node->span);
+    const Ref definition = parse_setting(build_.arena(), fmt::format("@DEF(body, {}\n)", sql->second), dialect(),
+                                         fmt::format("the macro {} of sql-rewrite.yaml", macro.name), node->span);
+    return call_function(is<Macro>(definition) ? as<Macro>(definition)->arguments.back() : definition, node);
   }
   if (Ref result = expand_built_in(*this, node)) return result;
   const std::string near = suggestion(upper(macro.name), built_in_macro_names());
+  std::string parameters;
+  for (std::size_t i = 1; i <= macro.arguments.size(); ++i) parameters += fmt::format("{}x{}", i > 1 ? ", " : "", i);
+  const std::string_view form = macro.arguments.empty()       ? "SQL{}"
+                                : macro.arguments.size() == 1 ? "{} -> SQL"
+                                                              : "({}) -> SQL";
   unresolved(node->span, fmt::format("@{} is not a built-in macro, and Python macros are never run", macro.name),
-             near.empty() ? "write it in SQL, or define it in the model with @DEF(name, x -> ...)" : near);
+             !near.empty() ? near
+                           : fmt::format(R"(to give it in SQL, add to sql-rewrite.yaml: macros: {{{}: "{}"}})",
+                                         macro.name, fmt::format(fmt::runtime(form), parameters)));
+}
+
+Ref Expander::call_function(Ref function, Ref call) {
+  const Macro& macro = *as<Macro>(call);
+  const Refs parameters = is<Lambda>(function) ? as<Lambda>(function)->parameters : Refs();
+  if (macro.arguments.size() != parameters.size())
+    fail(call->span,
+         fmt::format("@{} takes {} arguments, not {}", macro.name, parameters.size(), macro.arguments.size()));
+  std::vector<Ref> values(parameters.size());
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const auto* named = as<NamedArgument>(macro.arguments[i]);
+    const auto is_named = [&](Ref parameter) {
+      return equal_ignoring_case(as<ColumnDef>(parameter)->name.text, named->name.text);
+    };
+    const auto place = named != nullptr
+                           ? static_cast<std::size_t>(std::ranges::find_if(parameters, is_named) - parameters.begin())
+                           : i;
+    if (place == values.size() || values[place] != nullptr)
+      fail(macro.arguments[i]->span, fmt::format("@{} has no parameter for this argument", macro.name));
+    values[place] = expand(named != nullptr ? named->value : macro.arguments[i]);
+  }
+  return is<Lambda>(function) ? apply(function, values) : expand(function);
 }
 
 Ref Expander::apply(Ref lambda, Refs values) {
@@ -168,8 +224,8 @@ Ref Expander::blueprint_variable(std::string_view name) const {
 }
 
 Ref Expander::project_variable(std::string_view name, Span span) {
-  const auto found = context_->variables.find(lower(name));
-  return found != context_->variables.end() ? literal(found->second, span) : nullptr;
+  const Variable* found = find_variable(*context_, *model_, name, span);
+  return found != nullptr ? literal(*found, span) : nullptr;
 }
 
 Ref Expander::parameter(const Name& name) const {
@@ -185,10 +241,12 @@ Ref Expander::variable(std::string_view name, Span span) {
   if (Ref value = time_variable(key, span)) return value;
   if (key == "this_model" && !model_->name.empty()) return build_.table(model_->name);
   if (Ref value = blueprint_variable(key)) return value;
-  if (Ref value = project_variable(key, span)) return value;
-  if (key == "runtime_stage") return build_.string("evaluating");
-  if (key == "model_kind_name") return build_.string(to_string(model_->kind));
-  return nullptr;
+  if (key == "runtime_stage" || key == "model_kind_name" || key == "this_env") {
+    if (const auto given = context_->variables.find(key); given != context_->variables.end())
+      return literal(given->second, span);
+    return build_.string(key == "this_env" ? "prod" : key == "runtime_stage" ? stage : to_string(model_->kind));
+  }
+  return project_variable(key, span);
 }
 
 void Expander::undefined_variable(std::string_view name, Span span) const {
@@ -199,9 +257,8 @@ void Expander::undefined_variable(std::string_view name, Span span) const {
   for (const auto& [key, value] : defined_) known.push_back(key);
   for (const auto& [key, value] : blueprint_) known.push_back(key);
   const std::string near = suggestion(name, known);
-  unresolved(
-      span, fmt::format("the variable @{} has no value", name),
-      near.empty() ? fmt::format("give it one with --var {}=VALUE, or under 'variables' in config.yaml", name) : near);
+  unresolved(span, fmt::format("the variable @{} has no value", name), near.empty() ? variable_hint(name) : near,
+             near.empty() ? Code::Variable : Code::Misspelt);
 }
 
 std::string Expander::spell(Ref value) {
@@ -383,7 +440,7 @@ Ref Expander::parse_text(std::string_view text, Span span) {
   Result<Ref> parsed = parse(Fragment::Statement, text, dialect(), arena, {MacroMode::On});
   if (!parsed) parsed = parse(Fragment::Item, text, dialect(), arena, {MacroMode::On});
   if (!parsed) fail(span, fmt::format("this macro's text is not SQL: {}", parsed.diagnostics.back().message));
-  return expand(rewrite(arena, *parsed, [&](Ref node) { return is<Sequence>(node) ? node : place(node, span); }));
+  return expand(all_placed(arena, *parsed, span));
 }
 
 Ref Expander::portable(std::string_view sql, std::initializer_list<Ref> operands, Span span) {

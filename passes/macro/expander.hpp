@@ -9,7 +9,7 @@
 
 namespace sqlrewrite::detail {
 
-/// The items of `[a, b]`, `(a, b)`, `(a)` or a macro's list; any other node is a list of itself.
+/// The items of `[a, b]`, `ARRAY(a, b)`, `(a, b)`, `(a)` or a macro's list; any other node is a list of itself.
 Refs items_of(const Ref& node);
 /// The parts of a Column or Table; empty for any other node.
 Path path_of(Ref node);
@@ -23,6 +23,9 @@ Ref type_of(Arena& arena, Ref value, const Dialect& dialect);
 
 /// The same node at another place.
 Ref placed(Arena& arena, Ref node, Span span);
+Ref all_placed(Arena& arena, Ref tree, Span span);
+/// A statement that stands outside the model's file, with its macros unexpanded and all its nodes at `span`.
+Ref parse_setting(Arena& arena, const std::string& text, const Dialect& dialect, std::string_view setting, Span span);
 
 /// What `@start_ds`, `@end_ts` and their like stand for as a Jinja value; nothing for any other name.
 std::optional<Variable> time_value(std::string_view name, Model& model, const Times& times, Span span);
@@ -33,13 +36,25 @@ class Expander {
   Expander(Arena& arena, const ModelContext& context, Model& model)
       : build_(arena), context_(&context), model_(&model) {}
 
+  /// The value of `@runtime_stage`.
+  std::string_view stage = "evaluating";
+
   /// The nodes that a statement or value becomes: none for a `@DEF` or a false `@IF`, several for an `@EACH`.
   /// A macro that cannot be expanded stays, and `unresolved_macro` then says why.
   std::vector<Ref> expand_all(Ref node);
+  /// The same for the statements of a text in the project's configuration.
+  std::vector<Ref> expand_setting(const std::string& text, std::string_view setting, Span span);
   const std::optional<Diagnostic>& unresolved_macro() const { return unresolved_; }
   void define_blueprint_variable(std::string_view name, Ref value);
   /// A blueprint's variable, or else null.
   Ref blueprint_variable(std::string_view name) const;
+
+  /// One with the same blueprint and nothing else, for SQL that must leave no mark on this one's model.
+  Expander apart(Model& model) const {
+    Expander other(build_.arena(), *context_, model);
+    other.blueprint_ = blueprint_;
+    return other;
+  }
 
   // For the built-in macros.
   const Builder& build() const { return build_; }
@@ -80,6 +95,7 @@ class Expander {
 
   Ref expand_node(Ref node);
   Ref expand_macro(Ref node, const Macro& macro);
+  Ref call_function(Ref function, Ref call);
   Ref expand_names(Ref node);
   Path expand_path(Path path, Span span, bool is_table);
   Name expand_name(const Name& name, Span span);

@@ -10,35 +10,41 @@
 
 #include "model/kind.hpp"
 #include "model/range_options.hpp"
+#include "model/settings.hpp"
 #include "text.hpp"
 
 namespace sqlrewrite::detail {
 namespace {
 
-constexpr std::string_view model_properties =
-    " name kind dialect columns enabled tags depends_on start end partitioned_by clustered_by blueprints"
-    " renamed_columns cron interval_unit allow_partials"
-    // SQLMesh's others, which are kept in the header and not used.
-    " cron_tz owner description column_descriptions stamp project grain grains references audits"
-    " signals gateway retention table_format storage_format physical_properties table_properties"
-    " virtual_properties session_properties physical_schema_override physical_version default_catalog optimize_query"
-    " validate_query ignored_rules formatting virtual_environment_mode grants grants_target_layer dbt_node_info"
-    " extract_dependencies_from_query ";
-
-void refuse_model_property(Ref property, ModelKind /*kind*/) {
-  const std::string_view name = as<Property>(property)->name.text;
-  fail(property->span, fmt::format("unknown model property '{}'", name),
-       is_kind_option(name) ? fmt::format("it belongs inside the kind's parentheses: kind NAME ({} ...)", name)
-                            : suggestion(name, split(model_properties)));
+std::string where_property_belongs(std::string_view name) {
+  return is_kind_option(name) ? fmt::format("it belongs inside the kind's parentheses: kind NAME ({} ...)", name) : "";
 }
 
 /// `model_defaults.kind` is not in the model's file, so its nodes have no place.
 Ref default_kind(const Model& model, Arena& arena, const ModelDefaults& defaults) {
-  const std::string_view text = arena.text(fmt::format("MODEL (kind {})", defaults.kind));
-  const Result<Ref> header = parse(Fragment::Statement, text, *model.dialect, arena);
-  if (!header) fail({}, fmt::format("in model_defaults.kind: {}", header.diagnostics.back().message));
-  return rewrite(arena, BlockOptions(arena, nullptr, as<Block>(*header)->properties).raw("kind"),
-                 [&](Ref node) { return placed(arena, node, {}); });
+  const Ref header =
+      parse_setting(arena, fmt::format("MODEL (kind {})", defaults.kind), *model.dialect, "model_defaults.kind", {});
+  return BlockOptions(arena, nullptr, as<Block>(header)->properties).raw("kind");
+}
+
+void read_gateway(Model& model, const BlockOptions& options, const ProjectSettings& settings) {
+  model.gateway = lower(options.word("gateway"));
+  if (model.gateway.empty() || model.gateway == settings.gateway || is_listed("gateway", settings.ignored)) return;
+  const auto found = settings.gateways.find(model.gateway);
+  const bool is_known = found != settings.gateways.end() && found->second.engine != nullptr;
+  model.other_gateway = is_known ? found->second.engine : model.dialect;
+}
+
+/// As in SQLMesh, a history's own columns may be listed too, and are then as its options make them.
+void drop_managed_columns(Model& model, Arena& arena) {
+  const HistoryOptions& history = model.history;
+  std::vector<Ref> columns(model.declared_columns.begin(), model.declared_columns.end());
+  std::erase_if(columns, [&](Ref column) {
+    return std::ranges::any_of(
+        std::array{history.valid_from_name, history.valid_to_name, history.is_current_name, history.version_key_name},
+        [&](const Name& name) { return model.dialect->same_name(name, as<ColumnDef>(column)->name); });
+  });
+  model.declared_columns = arena.list(columns);
 }
 
 /// A name may be a string, which then has the dialect's quotes inside.
@@ -102,8 +108,6 @@ void read_relations(Model& model, Arena& arena, const BlockOptions& options) {
 
 }  // namespace
 
-bool is_model_property(std::string_view name) { return lists_word(model_properties, name); }
-
 void set_name(Model& model, Path name) {
   model.name = name;
   model.id = model_id(name, *model.dialect);
@@ -141,20 +145,43 @@ void read_header(Model& model, Arena& arena, Expander* expander, const ModelCont
       if (!model.opaque) model.opaque = std::move(failure.diagnostic);
     }
   };
+  // First, since it decides the variables.
+  read_part([&] { read_gateway(model, options, *context.settings); });
   read_part([&] {
     if (Ref name = options.value("name")) set_name(model, table_name(name, model, arena));
   });
   if (model.name.empty()) set_name(model, name_from_path(arena, model.file->path));
   read_part([&] {
-    options.check_names({model_properties}, refuse_model_property, model.kind);
     model.enabled = options.flag("enabled", context.defaults.enabled);
+    options.classify(place::model, model, context.settings->ignored, where_property_belongs);
   });
+  read_part([&] { read_relations(model, arena, options); });
   // Before the kind, whose options may hold time variables.
   read_part([&] { model.range_options = read_range_options(model, options, context, range_problems); });
   model.range = range_of(model.range_options, context.times);
   read_part([&] { read_storage(model, arena, expander, options, context); });
   read_part([&] { read_columns(model, options); });
-  read_part([&] { read_relations(model, arena, options); });
+  if (model.is_history()) drop_managed_columns(model, arena);
+  model.header_is_read = !model.opaque;
+}
+
+void add_project_blocks(Model& model, const ProjectSettings& settings) {
+  std::ranges::copy(settings.blocking, std::back_inserter(model.blocking));
+  if (settings.blocking_defaults.empty()) return;
+  Arena unused;
+  const auto options_of = [&](Ref block) {
+    return BlockOptions(unused, nullptr, is<Block>(block) ? as<Block>(block)->properties : Refs());
+  };
+  const BlockOptions header = options_of(model.header);
+  for (const BlockingSetting& setting : settings.blocking_defaults) {
+    const std::string& name = setting.name;
+    const bool is_added_to = is_listed(name, "audits pre_statements post_statements on_virtual_update");
+    if (!is_added_to && (header.find(name) != nullptr || options_of(header.raw("kind")).find(name) != nullptr))
+      continue;
+    if (is_listed(name, "start cron interval_unit allow_partials") && !model.has_range()) continue;
+    if (is_listed(name, "on_destructive_change on_additive_change") && !model.is_incremental()) continue;
+    model.blocking.push_back(setting);
+  }
 }
 
 }  // namespace sqlrewrite::detail

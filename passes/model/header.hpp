@@ -15,4 +15,7 @@ Path name_from_path(Arena& arena, std::string_view path);
 void read_header(Model& model, Arena& arena, Expander* expander, const ModelContext& context,
                  Diagnostics& range_problems);
 
+/// Adds the project's blocking settings that bear on a model which has been read.
+void add_project_blocks(Model& model, const ProjectSettings& settings);
+
 }  // namespace sqlrewrite::detail

@@ -6,84 +6,36 @@
 #include <array>
 
 #include "common/wording.hpp"
+#include "model/csv_settings.hpp"
+#include "model/settings.hpp"
 
 namespace sqlrewrite::detail {
 namespace {
 
-constexpr std::string_view incremental_options =
-    " on_destructive_change on_additive_change forward_only disable_restatement renamed_columns auto_restatement_cron"
-    " batch_size batch_concurrency lookback dialect ";
-constexpr std::string_view history_options =
-    " unique_key valid_from_name valid_to_name time_data_type invalidate_hard_deletes updated_at_name"
-    " scd_attribute_close_mode disable_coalesce_on_updated_rows on_duplicate_key on_null_key replay delete_when"
-    " untracked_changes valid_to_current is_current_name version_key_name max_deleted_fraction ";
-
-struct KindSyntax {
-  std::string_view name;
-  ModelKind kind;
-  std::array<std::string_view, 3> options;
-};
-
-/// A kind's own name comes before its other ones.
-constexpr std::array<KindSyntax, 15> kind_syntaxes{{
-    {"VIEW", ModelKind::View, {" materialized "}},
-    {"FULL", ModelKind::Full, {}},
-    {"SEED", ModelKind::Seed, {" path batch_size csv_settings "}},
-    {"EMBEDDED", ModelKind::Embedded, {" disable_restatement "}},
-    {"EXTERNAL", ModelKind::External, {}},
-    {"MANAGED", ModelKind::Managed, {" disable_restatement "}},
-    {"CUSTOM",
-     ModelKind::Custom,
-     {incremental_options,
-      " materialization materialization_properties auto_restatement_intervals adapter definition "}},
-    {"INCREMENTAL_BY_TIME_RANGE",
-     ModelKind::IncrementalByTimeRange,
-     {incremental_options, " time_column partition_by_time_column auto_restatement_intervals "}},
-    {"INCREMENTAL_BY_UNIQUE_KEY",
-     ModelKind::IncrementalByUniqueKey,
-     {incremental_options, " unique_key when_matched merge_filter "}},
-    {"INCREMENTAL_BY_PARTITION", ModelKind::IncrementalByPartition, {incremental_options}},
-    {"INCREMENTAL_UNMANAGED", ModelKind::IncrementalUnmanaged, {incremental_options, " insert_overwrite "}},
-    {"SCD_TYPE_2_BY_TIME",
-     ModelKind::HistoryByTime,
-     {incremental_options, history_options, " updated_at_as_valid_from "}},
-    {"SCD_TYPE_2_BY_COLUMN",
-     ModelKind::HistoryByColumn,
-     {incremental_options, history_options, " columns execution_time_as_valid_from "}},
-    {"SCD_TYPE_2", ModelKind::HistoryByTime, {}},
-    {"DBT_CUSTOM", ModelKind::Custom, {}},
-}};
-
-const KindSyntax& syntax_of(ModelKind kind) { return kind_syntaxes.at(static_cast<std::size_t>(kind)); }
-
-bool has_option(const KindSyntax& syntax, std::string_view name) {
-  return std::any_of(syntax.options.begin(), syntax.options.end(),
-                     [&](std::string_view words) { return lists_word(words, name); });
+std::vector<std::string_view> kind_names() {
+  std::vector<std::string_view> names;
+  for (int kind = 0; kind <= static_cast<int>(ModelKind::HistoryByColumn); ++kind)
+    names.push_back(to_string(static_cast<ModelKind>(kind)));
+  return names;
 }
 
 ModelKind find_kind(std::string_view name, Span span) {
-  for (const KindSyntax& syntax : kind_syntaxes) {
-    if (equal_ignoring_case(syntax.name, name)) return syntax.kind;
-  }
-  std::vector<std::string_view> names;
-  for (const KindSyntax& syntax : kind_syntaxes) names.push_back(syntax.name);
+  if (equal_ignoring_case(name, "SCD_TYPE_2")) return ModelKind::HistoryByTime;
+  if (equal_ignoring_case(name, "DBT_CUSTOM")) return ModelKind::Custom;
+  const std::vector<std::string_view> names = kind_names();
+  const auto found = std::ranges::find(names, upper(name));
+  if (found != names.end()) return static_cast<ModelKind>(found - names.begin());
   fail(span, fmt::format("unknown model kind '{}'", name), suggestion_or_list(upper(name), names));
 }
 
-void refuse_kind_option(Ref property, ModelKind kind) {
-  const std::string_view name = as<Property>(property)->name.text;
-  std::vector<std::string_view> own;
-  for (const std::string_view words : syntax_of(kind).options) {
-    for (const std::string_view word : split(words)) own.push_back(word);
+std::string where_option_belongs(std::string_view name) {
+  std::string kinds;
+  for (const std::string_view kind : kind_names()) {
+    if (find_setting(kind, name) != nullptr) (kinds += kinds.empty() ? "it is an option of " : ", ") += kind;
   }
-  std::string others;
-  for (const KindSyntax& other : kind_syntaxes) {
-    if (has_option(other, name)) (others += others.empty() ? "it is an option of " : ", ") += other.name;
-  }
-  std::string hint = others.empty() ? suggestion(name, own) : others;
-  if (hint.empty() && is_model_property(name)) hint = "it belongs after the kind's closing parenthesis";
-  if (hint.empty()) hint = own.empty() ? "this kind takes no options" : suggestion_or_list(name, own);
-  fail(property->span, fmt::format("unknown option '{}' of kind {}", name, to_string(kind)), hint);
+  return kinds.empty() && find_setting(place::model, name) != nullptr
+             ? "it belongs after the kind's closing parenthesis"
+             : kinds;
 }
 
 /// Reads one kind's options into a Model.
@@ -107,8 +59,11 @@ class KindReader {
     switch (model_.kind) {
       case ModelKind::View: model_.materialized = options_.flag("materialized"); break;
       case ModelKind::Seed: read_seed(); break;
-      case ModelKind::Custom: require("materialization", "'my_materialization'"); break;
-      case ModelKind::IncrementalByTimeRange: read_time_column(); break;
+      case ModelKind::Custom:
+        require("materialization", "'my_materialization'");
+        model_.materialization = options_.word("materialization");
+        break;
+      case ModelKind::IncrementalByTimeRange: read_time_column(context.defaults); break;
       case ModelKind::IncrementalByUniqueKey: read_merge(); break;
       case ModelKind::IncrementalUnmanaged:
         if (options_.flag("insert_overwrite")) model_.kind = ModelKind::IncrementalByPartition;
@@ -142,44 +97,13 @@ class KindReader {
   void read_seed() {
     require("path", "'../seeds/countries.csv'");
     SeedOptions& seed = model_.seed.emplace(SeedOptions{options_.word("path"), options_.find("path")->span});
-    for (Ref setting : options_.list("csv_settings")) {
-      const auto [key, value] = setting_of(setting);
-      read_csv_setting(seed, lower(key), value, setting->span);
+    // The project's come first, so that the model's own win.
+    for (const Ref& property : options_.properties()) {
+      for (Ref setting : options_.only(property).list("csv_settings")) read_csv_setting(seed, setting, arena_);
     }
   }
 
-  /// The settings are those of pandas' `read_csv` that SQLMesh passes on.
-  void read_csv_setting(SeedOptions& seed, const std::string& key, Ref value, Span span) const {
-    const auto character = [&] {
-      const std::string_view text = string_of(value).value_or("");
-      if (text.size() != 1 && text != "\\t") fail(span, fmt::format("'{}' must be one character", key));
-      return text.size() == 1 ? text[0] : '\t';
-    };
-    Ref property = arena_.make(Property{{key}, value}, span);
-    const BlockOptions setting(arena_, nullptr, {&property, 1});
-    if (key == "delimiter") {
-      seed.delimiter = character();
-    } else if (key == "quotechar") {
-      seed.quote = character();
-    } else if (key == "escapechar") {
-      seed.escape = character();
-    } else if (key == "skipinitialspace") {
-      seed.skip_initial_space = setting.flag(key);
-    } else if (key == "keep_default_na") {
-      seed.default_nulls = setting.flag(key);
-    } else if (key == "na_values") {
-      seed.nulls = setting.list(key);
-    } else if (key == "encoding") {
-      seed.encoding = setting.word(key);
-    } else if (key != "doublequote" && key != "lineterminator") {
-      const auto known = split(
-          "delimiter quotechar escapechar doublequote skipinitialspace lineterminator encoding na_values "
-          "keep_default_na");
-      fail(span, fmt::format("unknown CSV setting '{}'", key), suggestion_or_list(key, known));
-    }
-  }
-
-  void read_time_column() {
+  void read_time_column(const ModelDefaults& defaults) {
     require("time_column", "event_date");
     options_.flag("partition_by_time_column");
     const Refs parts = options_.list("time_column");
@@ -189,10 +113,10 @@ class KindReader {
                       "as in: time_column (ds, '%Y-%m-%d')");
     }
     model_.time_column = options_.as_column(parts[0]);
-    if (parts.size() == 1) return;
-    model_.time_format = arena_.text(strftime_format(*string_of(parts[1])));
+    if (parts.size() == 1 && defaults.time_format.empty()) return;
+    model_.time_format = arena_.text(strftime_format(parts.size() == 2 ? *string_of(parts[1]) : defaults.time_format));
     if (model_.time_format.find('%') == std::string_view::npos || !format_instant({}, model_.time_format)) {
-      fail(parts[1]->span, "this time format is not supported", "use %Y, %y, %m, %d, %j, %H, %M, %S and %f");
+      fail(parts.back()->span, "this time format is not supported", "use %Y, %y, %m, %d, %j, %H, %M, %S and %f");
     }
   }
 
@@ -365,8 +289,7 @@ class KindReader {
 }  // namespace
 
 bool is_kind_option(std::string_view name) {
-  return std::any_of(kind_syntaxes.begin(), kind_syntaxes.end(),
-                     [&](const KindSyntax& syntax) { return has_option(syntax, name); });
+  return std::ranges::any_of(kind_names(), [&](std::string_view kind) { return find_setting(kind, name) != nullptr; });
 }
 
 void read_renames(Model& model, const BlockOptions& options) {
@@ -390,10 +313,43 @@ void read_kind(Model& model, Ref kind, Arena& arena, Expander* expander, const M
   const auto name = block != nullptr ? block->name.text : word_of(kind);
   if (!name) fail(kind->span, "expected a model kind, such as FULL");
   model.kind = find_kind(*name, kind->span);
-  const BlockOptions options(arena, expander, block != nullptr ? block->properties : Refs());
-  const auto& known = syntax_of(model.kind).options;
-  options.check_names({known[0], known[1], known[2]}, refuse_kind_option, model.kind);
-  KindReader(model, arena, options, kind->span).read(context);
+  const std::string_view where = to_string(model.kind);
+  const auto found = context.settings->options.find(model.id);
+  std::vector<const KindOption*> added;
+  for (const KindOption& option :
+       found != context.settings->options.end() ? found->second : std::span<const KindOption>()) {
+    if (find_setting(where, option.name) != nullptr) added.push_back(&option);
+  }
+  const auto read_into = [&](Model& target, const auto& place_of) {
+    std::vector<Ref> properties;
+    for (std::uint32_t i = 0; i < added.size(); ++i) {
+      const std::string header = fmt::format("MODEL (kind {} ({} {}\n))", where, added[i]->name, added[i]->value);
+      const Ref parsed = parse_setting(arena, header, *model.dialect, added[i]->name, place_of(i));
+      const auto* own = as<Block>(BlockOptions(arena, nullptr, as<Block>(parsed)->properties).raw("kind"));
+      if (own == nullptr || own->properties.size() != 1) fail(place_of(i), "expected one value, or a list in brackets");
+      properties.push_back(own->properties[0]);
+    }
+    if (block != nullptr) properties.insert(properties.end(), block->properties.begin(), block->properties.end());
+    const BlockOptions options(arena, expander, arena.list(properties));
+    options.classify(where, target, context.settings->ignored, where_option_belongs);
+    KindReader(target, arena, options, kind->span).read(context);
+  };
+  // A trial, in which the added options lie past the file's end, so that an error in one can be traced to its own file.
+  const auto past_end = static_cast<std::uint32_t>(model.file->text.size());
+  try {
+    if (Model trial = added.empty() ? Model{} : model; !added.empty())
+      read_into(trial, [&](std::uint32_t i) { return Span{past_end + i, past_end + i + 1}; });
+  } catch (Failure& failure) {
+    Diagnostic& error = failure.diagnostic;
+    if (error.span.begin >= past_end) {
+      const KindOption& option = *added[error.span.begin - past_end];
+      error = {Severity::Error, fmt::format("for {}: {}", model.label, error.message), option.span, error.hint,
+               option.file};
+      throw Failure(error);
+    }
+    throw;
+  }
+  read_into(model, [&](std::uint32_t /*i*/) { return kind->span; });
 }
 
 }  // namespace sqlrewrite::detail

@@ -14,7 +14,4 @@ void read_renames(Model& model, const BlockOptions& options);
 /// Whether some kind has this option.
 bool is_kind_option(std::string_view name);
 
-/// Whether `name` is a property of MODEL itself.
-bool is_model_property(std::string_view name);
-
 }  // namespace sqlrewrite::detail

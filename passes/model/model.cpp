@@ -6,6 +6,7 @@
 
 #include <sqlrewrite/failure.hpp>
 #include "common/wording.hpp"
+#include "model/settings.hpp"
 
 namespace sqlrewrite {
 namespace {
@@ -63,6 +64,37 @@ Result<const Dialect*> read_dialect(std::string_view setting) {
     for (const Dialect& dialect : dialects()) names.push_back(dialect.name);
     fail({}, fmt::format("unknown dialect '{}'", name), detail::suggestion_or_list(name, names));
   });
+}
+
+Result<NameFolding> read_name_folding(std::string_view setting) {
+  return guarded(Code::Setting, [&](Diagnostics&) {
+    std::string text = detail::lower(setting);
+    std::erase_if(text, [](char c) { return detail::is_one_of(c, "'\"` "); });
+    const std::vector<std::string_view> parts = detail::split(text, ',');
+    NameFolding folding = NameFolding::Engine;
+    for (std::string_view value : std::span(parts).subspan(parts.empty() ? 0 : 1)) {
+      const std::string_view name = detail::take_until(value, '=');
+      const detail::SettingRow* row = detail::find_setting(detail::place::dialect, name);
+      if (row == nullptr)
+        fail({}, fmt::format("unknown dialect setting '{}'", name),
+             detail::suggestion_or_list(name, detail::setting_names(detail::place::dialect)));
+      if (row->kind == detail::SettingClass::Harmless) continue;
+      const auto strategies =
+          detail::split("lowercase uppercase case_sensitive case_insensitive case_insensitive_uppercase");
+      const auto found = std::ranges::find(strategies, value);
+      if (found == strategies.end())
+        fail({}, fmt::format("'{}' is not a value of '{}'", value, name),
+             detail::suggestion_or_list(value, strategies));
+      folding = static_cast<NameFolding>(1 + (found - strategies.begin()));
+    }
+    return folding;
+  });
+}
+
+const Diagnostic* Model::blocked() const {
+  const auto found = std::ranges::find_if(
+      blocking, [&](const BlockingSetting& one) { return !detail::is_listed(dialect->name, one.harmless_on); });
+  return found != blocking.end() ? &found->refusal : nullptr;
 }
 
 std::string model_id(Path name, const Dialect& dialect) {

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "common/wording.hpp"
+#include "model/settings.hpp"
 
 namespace sqlrewrite::detail {
 
@@ -17,10 +18,6 @@ std::optional<std::string_view> word_of(Ref node) {
   return string_of(node);
 }
 
-bool lists_word(std::string_view words, std::string_view word) {
-  return word.find(' ') == std::string_view::npos && words.find(' ' + lower(word) + ' ') != std::string_view::npos;
-}
-
 std::pair<std::string_view, Ref> setting_of(Ref node) {
   if (const auto* named = as<NamedArgument>(node)) return {named->name.text, named->value};
   const auto* pair = as<Binary>(node);
@@ -29,20 +26,31 @@ std::pair<std::string_view, Ref> setting_of(Ref node) {
   return {*key, pair->right};
 }
 
-void BlockOptions::check_names(std::initializer_list<std::string_view> known, void (*unknown)(Ref, ModelKind),
-                               ModelKind kind) const {
+void BlockOptions::classify(std::string_view where, Model& model, std::string_view ignored,
+                            const std::function<std::string(std::string_view)>& misplaced) const {
   for (Ref property : properties_) {
     if (!is<Property>(property)) unresolved(property->span, "a macro stands in the place of a whole property");
     const std::string_view name = as<Property>(property)->name.text;
-    if (std::none_of(known.begin(), known.end(), [&](std::string_view words) { return lists_word(words, name); })) {
-      unknown(property, kind);
+    const SettingRow* row = find_setting(where, name);
+    if (row != nullptr && row->kind != SettingClass::Blocking) continue;
+    const Ref value = as<Property>(property)->value;
+    if (row != nullptr && items_of(value).empty()) continue;
+    std::string hint = row == nullptr && misplaced ? misplaced(name) : "";
+    if (row == nullptr && hint.empty()) hint = suggestion(name, setting_names(where));
+    if (!hint.empty() && !is_listed(name, ignored)) {
+      fail(property->span,
+           where == place::model   ? fmt::format("unknown model property '{}'", name)
+           : where == place::audit ? fmt::format("unknown audit property '{}'", name)
+                                   : fmt::format("unknown option '{}' of kind {}", name, where),
+           hint);
     }
-    if (find(name) != property) fail(property->span, fmt::format("'{}' is given twice", name));
+    detail::classify(where, {name, print(value, *model.dialect), model.file, property->span}, ignored, model.blocking);
   }
 }
 
 Ref BlockOptions::find(std::string_view name) const {
-  for (Ref node : properties_) {
+  for (auto last = properties_.rbegin(); last != properties_.rend(); ++last) {
+    const Ref node = *last;
     const auto* property = as<Property>(node);
     if (property != nullptr && equal_ignoring_case(property->name.text, name)) return node;
   }

@@ -12,12 +12,14 @@ class BlockOptions {
   BlockOptions(Arena& arena, Expander* expander, Refs properties)
       : arena_(&arena), expander_(expander), properties_(properties) {}
 
-  /// Calls `unknown` for a property that is in none of the lists, which are words with a space on either side.
-  /// One that is given twice is an error.
-  void check_names(std::initializer_list<std::string_view> known, void (*unknown)(Ref, ModelKind),
-                   ModelKind kind) const;
+  /// Puts each property that is neither obeyed nor harmless among the model's blocking ones. `misplaced` gives the hint
+  /// for a name that belongs elsewhere, which is then an error.
+  void classify(std::string_view where, Model& model, std::string_view ignored,
+                const std::function<std::string(std::string_view)>& misplaced = {}) const;
 
-  /// The Property; null if it is not given.
+  Refs properties() const { return properties_; }
+  BlockOptions only(const Ref& property) const { return {*arena_, expander_, {&property, 1}}; }
+  /// The Property; null if it is not given. As in SQLMesh, the last of two counts.
   Ref find(std::string_view name) const;
   /// As written; null if it is not given.
   Ref raw(std::string_view name) const;
@@ -51,8 +53,6 @@ class BlockOptions {
 
 /// The text of a string or of a plain name; nothing for any other node.
 std::optional<std::string_view> word_of(Ref node);
-/// Whether `words`, which has a space on either side of each, holds `word` in any letter case.
-bool lists_word(std::string_view words, std::string_view word);
 /// The key and value of `key = value` or `key := value`.
 std::pair<std::string_view, Ref> setting_of(Ref node);
 

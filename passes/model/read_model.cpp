@@ -8,8 +8,10 @@
 #include <algorithm>
 
 #include "common/tree_size.hpp"
-#include "macro/jinja.hpp"
+#include "macro/templates.hpp"
+#include "model/audits.hpp"
 #include "model/header.hpp"
+#include "model/trees.hpp"
 #include "text.hpp"
 
 namespace sqlrewrite {
@@ -45,6 +47,14 @@ const Dialect& dialect_of(std::string_view text, const ModelContext& context) {
   return **found;
 }
 
+NameFolding folding_of(std::string_view text, const ModelContext& context) {
+  const std::string_view declared = declared_dialect(text);
+  if (declared.empty() || declared == "''") return context.defaults.folding;
+  const Result<NameFolding> found = read_name_folding(declared);
+  if (!found) fail(span_in(text, declared), found.diagnostics.back().message, found.diagnostics.back().hint);
+  return *found;
+}
+
 bool gives_rows(Ref statement) {
   const auto* query = as<Query>(statement);
   return is_query(query != nullptr ? query->body : statement);
@@ -72,22 +82,24 @@ bool keeps_its_columns(Ref query) {
 /// One model of a file: its only one, or that of one blueprint.
 class ModelReader {
  public:
-  ModelReader(Model& model, Arena& arena, const ModelContext& context)
-      : model_(model), arena_(arena), context_(context) {
-    if (model.file->text.find('@') != std::string::npos) expander_.emplace(arena, context, model);
+  ModelReader(Model& model, Arena& arena, const ModelContext& context, std::string_view stage = "evaluating")
+      : model_(model), arena_(arena), context_(context), stage_(stage) {
+    const ModelDefaults& defaults = context.defaults;
+    if (model.file->text.find('@') != std::string::npos || defaults.kind.find('@') != std::string::npos ||
+        !defaults.statements_before.empty() || !defaults.statements_after.empty() || !context.settings->options.empty())
+      expander();
   }
 
   void read(Refs statements, Ref blueprint) {
+    const std::optional<Model> unread = mentions_stage() ? std::optional(model_) : std::nullopt;
     try {
-      if (blueprint != nullptr) define_blueprint(blueprint);
       Diagnostics range_problems;
-      read_header(model_, arena_, expander_ ? &*expander_ : nullptr, context_, range_problems);
+      const InlineAudits inline_audits = find_inline_audits(model_, statements);
+      read_header_and_body(inline_audits.other_statements, blueprint, range_problems);
       if (!model_.enabled) return;
-      if (std::any_of(statements.begin(), statements.end(), is<Jinja>)) {
-        read_body(render_templates(statements));
-      } else {
-        read_body(statements);
-      }
+      if (unread && !model_.opaque) read_creating_stage(*unread, inline_audits.other_statements, blueprint);
+      if (!model_.opaque && has_audits(model_, context_, inline_audits))
+        audits_read_range_ = read_audits(model_, expander(), context_, jinja_scope(), inline_audits);
       if (model_.has_range() && !range_problems.empty()) throw Failure(range_problems.front());
       if (model_.kind == ModelKind::IncrementalByTimeRange && !model_.range.end)
         model_.end_by_clock =
@@ -96,15 +108,69 @@ class ModelReader {
       if (!model_.opaque) model_.opaque = std::move(failure.diagnostic);
       if (model_.name.empty()) set_name(model_, name_from_path(arena_, model_.file->path));
     } catch (Failure& failure) {
-      failure.diagnostic.file = model_.file;
+      if (failure.diagnostic.file == nullptr) failure.diagnostic.file = model_.file;
       throw;
     }
     if (model_.opaque) model_.opaque->file = model_.file;
+    add_project_blocks(model_, *context_.settings);
+    fold_names(arena_, model_);
     model_.reads = arena_.list(tables_read(model_));
   }
 
+  bool depends_on_range() const { return model_.reads_range || audits_read_range_; }
+
  private:
-  Expander& expander() { return expander_ ? *expander_ : expander_.emplace(arena_, context_, model_); }
+  Expander& expander() {
+    if (!expander_) expander_.emplace(arena_, context_, model_).stage = stage_;
+    return *expander_;
+  }
+
+  void read_header_and_body(Refs statements, Ref blueprint, Diagnostics& range_problems) {
+    if (blueprint != nullptr) define_blueprint(blueprint);
+    read_header(model_, arena_, expander_ ? &*expander_ : nullptr, context_, range_problems);
+    if (!model_.enabled) return;
+    std::ranges::any_of(statements, is<Jinja>) ? read_body(render_templates(statements)) : read_body(statements);
+  }
+
+  bool mentions_stage() const {
+    const auto mentions = [](const std::string& text) {
+      return lower(text).find("runtime_stage") != std::string::npos;
+    };
+    const std::string& text = model_.file->text;
+    return (expander_ && (mentions(text) || std::ranges::any_of(context_.defaults.statements_before, mentions) ||
+                          std::ranges::any_of(context_.defaults.statements_after, mentions) ||
+                          std::ranges::any_of(context_.settings->macros,
+                                              [&](const auto& macro) { return mentions(macro.second); }))) ||
+           (text.find('{') != std::string::npos &&
+            (mentions(text) || std::ranges::any_of(context_.jinja_macros, mentions)));
+  }
+
+  /// As in SQLMesh, the statements of the load that creates the table are expanded at a stage of their own.
+  void read_creating_stage(Model first, Refs statements, Ref blueprint) {
+    Diagnostics repeated;
+    ModelReader(first, arena_, context_, "creating").read_header_and_body(statements, blueprint, repeated);
+    if (first.opaque)
+      unresolved(model_.header != nullptr ? model_.header->span : Span{}, first.opaque->message, first.opaque->hint);
+    if (std::ranges::equal(first.statements_before, model_.statements_before, equal) &&
+        std::ranges::equal(first.statements_after, model_.statements_after, equal))
+      return;
+    const auto in_this_file = [&](Refs list) {
+      const bool is_same_text = first.file->text == model_.file->text;
+      return is_same_text ? list : as<Sequence>(all_placed(arena_, Builder(arena_).sequence(list), {}))->items;
+    };
+    model_.has_creating_stage = true;
+    model_.creating_before = in_this_file(first.statements_before);
+    model_.creating_after = in_this_file(first.statements_after);
+    model_.reads_range |= first.reads_range;
+    model_.uses_clock |= first.uses_clock;
+  }
+
+  void add_default_statements(std::span<const std::string> texts, std::vector<Ref>& statements) {
+    if (model_.kind == ModelKind::Embedded || model_.kind == ModelKind::External) return;
+    const Span place = model_.header != nullptr ? model_.header->span : Span{};
+    for (const std::string& text : texts)
+      std::ranges::copy(expander().expand_setting(text, "model_defaults", place), std::back_inserter(statements));
+  }
 
   void define_blueprint(Ref blueprint) {
     if (const auto* braces = as<Braces>(blueprint)) {
@@ -120,32 +186,28 @@ class ModelReader {
     }
   }
 
-  std::optional<Variable> jinja_variable(std::string_view name, bool of_blueprint) {
+  std::optional<Variable> jinja_variable(std::string_view name, bool of_blueprint, Span span) {
     if (Ref value = of_blueprint ? expander().blueprint_variable(name) : nullptr) {
       return path_of(value).empty() ? expander().evaluate(value) : text_value(print(value, *model_.dialect));
     }
-    const auto found = context_.variables.find(lower(name));
-    return found != context_.variables.end() ? std::optional(found->second) : std::nullopt;
+    const Variable* found = find_variable(context_, model_, name, span);
+    return found != nullptr ? std::optional(*found) : std::nullopt;
   }
 
   JinjaScope jinja_scope() {
-    JinjaScope scope{.libraries = context_.jinja_macros};
+    JinjaScope scope{.functions = "var blueprint_var gateway", .libraries = context_.jinja_macros};
     scope.variable = [this](std::string_view name, Span span) -> std::optional<Variable> {
       if (name == "this_model") return text_value(print(model_.name, *model_.dialect));
-      if (name == "runtime_stage") return text_value("evaluating");
+      if (name == "runtime_stage") return text_value(std::string(stage_));
       return time_value(name, model_, context_.times, span);
     };
-    scope.call = [this](std::string_view function, std::span<const Variable> arguments) -> std::optional<Variable> {
-      if (function == "gateway" && arguments.empty()) return jinja_variable("gateway", false);
-      if ((function != "var" && function != "blueprint_var") || arguments.empty() || arguments.size() > 2) return {};
-      return jinja_variable(arguments[0].text, function != "var")
-          .value_or(arguments.size() == 2 ? arguments[1] : Variable{});
+    scope.call = [this](std::string_view function, std::string_view key, const Variable& otherwise, Span span) {
+      return jinja_variable(function == "gateway" ? function : key, function == "blueprint_var", span)
+          .value_or(otherwise);
     };
     scope.print = [](const Variable& value, Span span) {
-      if (value.kind == Variable::Kind::Null) {
-        unresolved(span, "this has no value",
-                   "give the variable one with --var NAME=VALUE, or under 'variables' in config.yaml");
-      }
+      if (value.kind == Variable::Kind::Null)
+        unresolved(span, "this has no value", variable_hint("NAME"), Code::Variable);
       return text_of(value);
     };
     return scope;
@@ -178,7 +240,7 @@ class ModelReader {
     text += source.substr(done);
 
     model_.file = {rendered, &rendered->file};
-    Result<Script> script = parse(text, *model_.dialect, arena_, {MacroMode::On});
+    Result<Script> script = parse(arena_.text(text), *model_.dialect, arena_, {MacroMode::On});
     if (!script) {
       throw Unresolved({Severity::Error, script.diagnostics[0].message, script.diagnostics[0].span,
                         "this is the model's text with its Jinja rendered", nullptr, Code::RenderedSyntax});
@@ -191,6 +253,8 @@ class ModelReader {
   void read_body(Refs statements) {
     std::vector<Ref> before;
     std::vector<Ref> after;
+    add_default_statements(context_.defaults.statements_before, before);
+    add_default_statements(context_.defaults.statements_after, after);
     for (std::size_t i = 0; i < statements.size(); ++i) {
       if (is_block(statements[i], "AUDIT")) {
         ++i;  // An audit's query is not the model's.
@@ -202,8 +266,11 @@ class ModelReader {
       }
       if (is<Block>(statements[i])) fail(statements[i]->span, "a file holds one model, whose MODEL header comes first");
       if (is<Jinja>(statements[i])) unresolved(statements[i]->span, "this Jinja block is made by another");
-      if (starts_with(statements[i], "ON_VIRTUAL_UPDATE_BEGIN") || starts_with(statements[i], "ON_VIRTUAL_UPDATE_END"))
+      if (const bool begins = starts_with(statements[i], "ON_VIRTUAL_UPDATE_BEGIN");
+          begins || starts_with(statements[i], "ON_VIRTUAL_UPDATE_END")) {
+        expander().stage = begins ? "promoting" : stage_;
         continue;
+      }
       for (Ref statement : expander_ ? expander_->expand_all(statements[i]) : std::vector{statements[i]})
         place_statement(statement, before, after);
     }
@@ -248,8 +315,10 @@ class ModelReader {
   Model& model_;
   Arena& arena_;
   const ModelContext& context_;
+  std::string_view stage_;
   std::optional<Expander> expander_;
   bool seed_inserted_ = false;
+  bool audits_read_range_ = false;
 };
 
 /// A model does not change with its siblings' mappings, and its header must not grow with their number.
@@ -281,8 +350,12 @@ std::vector<Ref> blueprints_of(Model& model, Arena& arena, const ModelContext& c
 std::shared_ptr<const ModelOrigin> origin_of(const Model& unread, Arena& arena, Refs statements, Ref blueprint,
                                              const ModelContext& context) {
   ModelOrigin origin{
-      unread, arena.list(statements), blueprint, {context.dialect, context.defaults, context.variables, context.times}};
-  if (std::ranges::any_of(statements, is<Jinja>)) origin.context.jinja_macros = context.jinja_macros;
+      unread,
+      arena.list(statements),
+      blueprint,
+      {context.dialect, context.defaults, context.variables, context.times, {}, nullptr, context.settings}};
+  if (!context.settings->audits.empty() || std::ranges::any_of(statements, is<Jinja>))
+    origin.context.jinja_macros = context.jinja_macros;
   return std::make_shared<const ModelOrigin>(std::move(origin));
 }
 
@@ -309,6 +382,7 @@ Result<std::vector<Model>> read_models(std::shared_ptr<const SourceFile> file, c
       Code::Model,
       [&](Diagnostics&) {
         Model base{.file = file, .arena = arena, .dialect = &detail::dialect_of(file->text, context)};
+        base.folding = detail::folding_of(file->text, context);
         Result<Script> script = parse(file->text, *base.dialect, *arena);
         if (!script) {
           syntax_errors = std::move(script.diagnostics);
@@ -324,8 +398,9 @@ Result<std::vector<Model>> read_models(std::shared_ptr<const SourceFile> file, c
         std::vector<Model> models(blueprints.size(), base);
         detail::Budget of_all;
         for (std::size_t i = 0; i < models.size(); ++i) {
-          detail::ModelReader(models[i], *arena, context).read(statements, blueprints[i]);
-          if (models[i].reads_range)
+          detail::ModelReader reader(models[i], *arena, context);
+          reader.read(statements, blueprints[i]);
+          if (reader.depends_on_range())
             models[i].origin = detail::origin_of(base, *arena, statements, blueprints[i], context);
           if (blueprints[i] == nullptr) continue;
           models[i].header = detail::with_one_blueprint(*arena, models[i].header, blueprints[i]);
@@ -367,8 +442,22 @@ Model broken_model(std::shared_ptr<const SourceFile> file, const ModelContext& c
   const auto arena = std::make_shared<Arena>();
   const auto dialect = guarded(Code::Model, [&](Diagnostics&) { return &detail::dialect_of(file->text, context); });
   Model model{.file = file, .arena = arena, .dialect = dialect ? *dialect : &detail::dialect_of("", context)};
+  // A sound header gives the kind and the tags, so that selectors and `audit` still find the model.
+  const auto headed = guarded(Code::Model, [&](Diagnostics& ignored) {
+    Model own = model;
+    StatementReader reader(file->text, *own.dialect);
+    if (!reader.next() || !detail::is_block(own.header = unwrap(reader.parse(*arena), ignored), "MODEL"))
+      fail({}, "no header");
+    own.folding = detail::folding_of(file->text, context);
+    detail::Expander expander(*arena, context, own);
+    detail::read_header(own, *arena, &expander, context, ignored);
+    detail::fold_names(*arena, own);
+    return own;
+  });
+  if (headed && headed->header_is_read) model = *headed;
   model.opaque = std::move(error);
   model.broken = true;
+  if (model.header_is_read) return model;
 
   const auto name = guarded(Code::Model, [&](Diagnostics& ignored) {
     const std::string_view written = detail::apparent_name(file->text);

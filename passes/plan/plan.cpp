@@ -1,5 +1,10 @@
 #include <sqlrewrite/plan.hpp>
 
+#include <sqlrewrite/text.hpp>
+#include <sqlrewrite/tree.hpp>
+
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <set>
@@ -54,6 +59,39 @@ PlannedModel removed_model(const Model& model, const PlanOptions& options) {
                        .policy = policy_of(model)};
   if (model.kind != ModelKind::Embedded) planned.notes.emplace_back("its table is left alone");
   return planned;
+}
+
+/// A table is found by its name, so a model under a new one has none of its rows.
+void note_renamed_models(std::vector<PlannedModel>& models) {
+  std::multimap<std::string, PlannedModel*> removed;
+  // Two are taken for one if they share a table's name, a file's name, a query, or their sources and key.
+  const auto marks_of = [](const Model& model) {
+    std::vector<std::string> marks{"table " + text::lower(model.name.back().text)};
+    if (model.file != nullptr) marks.push_back("file " + model.file->path.substr(model.file->path.rfind('/') + 1));
+    if (model.query == nullptr) return marks;
+    marks.push_back(fmt::format("query {}", hash(model.query)));
+    std::string sources = "sources";
+    for (const Ref tree : tables_read(model.query, *model.dialect)) sources += fmt::format(" {}", hash(tree));
+    for (const Ref tree : model.unique_key) sources += fmt::format(" key {}", hash(tree));
+    if (!model.unique_key.empty()) marks.push_back(std::move(sources));
+    return marks;
+  };
+  for (const ModelChange change : {ModelChange::Removed, ModelChange::Added}) {
+    for (PlannedModel& planned : models) {
+      const Model& model = *planned.model;
+      if (planned.change != change || !model.is_incremental() || model.name.empty()) continue;
+      for (std::string& mark : marks_of(model)) {
+        if (change == ModelChange::Removed) removed.emplace(std::move(mark), &planned);
+        const auto twin = change == ModelChange::Added ? removed.find(mark) : removed.end();
+        if (twin == removed.end() || twin->second->model->is_history() != model.is_history()) continue;
+        planned.notes.push_back(
+            fmt::format("it looks like {} under a new name, and would start its {} anew; to keep the rows, rename that "
+                        "table before the next run",
+                        twin->second->model->label, model.is_history() ? "history" : "table"));
+        break;
+      }
+    }
+  }
 }
 
 /// `judged` is what could be read of the change to a model that both versions have.
@@ -156,6 +194,7 @@ Plan plan_graphs(const ModelGraph& before, const ModelGraph& after, const Catalo
     if (versions.new_index(old) != Versions::absent || !selected.before[old]) continue;
     result.models.push_back(removed_model(before.models()[old], options));
   }
+  note_renamed_models(result.models);
   for (Index i = 0; i < after.models().size(); ++i) {
     const Model& model = after.models()[i];
     if (model.opaque && !model.broken && selected.after[i]) result.opaque.push_back(&model);

@@ -4,6 +4,7 @@
 #include <sqlrewrite/table_ruling.hpp>
 
 #include <sqlrewrite/code.hpp>
+#include <sqlrewrite/text.hpp>
 
 #include <fmt/core.h>
 
@@ -101,6 +102,12 @@ class ModelJudge {
       compare_columns();
       if (!is_worth_reporting()) return std::nullopt;
       rule();
+      find_unread_settings();
+    }
+    if (const Diagnostic* refusal = model_.blocked())
+      result_.notes.push_back("`run` will refuse it: " + refusal->message);
+    for (const Audit& audit : model_.audits) {
+      if (audit.unread) result_.notes.push_back(audit.unread->message);
     }
     decide();
     if (alters_ && result_.verdict != Verdict::Broken && result_.verdict != Verdict::Rebuild) write_statements();
@@ -306,6 +313,24 @@ class ModelJudge {
     if (may_be_stored_) return;
     result_.unknowns.clear();
     result_.unchecked.clear();
+  }
+
+  /// These matter whatever the model stores.
+  void find_unread_settings() {
+    const auto add = [&](std::string message, const Diagnostic& place) {
+      add_unknown({Severity::Warning, std::move(message), place.span, place.hint, place.file, Code::Unchecked});
+    };
+    for (const auto& [one, other] : {std::pair{&model_, &old()}, std::pair{&old(), &model_}}) {
+      for (const BlockingSetting& setting : one->blocking) {
+        if (std::ranges::count(other->blocking, setting) == 0 && !text::is_listed(dialect().name, setting.harmless_on))
+          add(fmt::format("the setting '{}' changed, and its effect is not known", setting.name),
+              one == &model_ ? setting.refusal : Diagnostic{});
+      }
+    }
+    if (old().header_is_read && model_.header_is_read && old().gateway != model_.gateway)
+      add("its gateway changed, so its table may be in another database", about(model_, Severity::Warning, ""));
+    if (model_.opaque && model_.opaque->code == Code::Variable && !old().opaque)
+      add(model_.opaque->message, *model_.opaque);
   }
 
   void decide() {

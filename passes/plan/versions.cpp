@@ -21,11 +21,15 @@ bool same_settings(const Model& a, const Model& b) {
       x.dbt && y.dbt ? x.dbt->scd_id == y.dbt->scd_id && x.dbt->updated_at == y.dbt->updated_at &&
                            x.dbt->is_deleted == y.dbt->is_deleted && x.dbt->deletion_markers == y.dbt->deletion_markers
                      : !x.dbt && !y.dbt;
-  return a.dialect == b.dialect && a.kind == b.kind && a.forward_only == b.forward_only &&
-         a.on_destructive_change == b.on_destructive_change && a.on_additive_change == b.on_additive_change &&
-         a.dbt_on_schema_change == b.dbt_on_schema_change && a.opaque.has_value() == b.opaque.has_value() &&
-         x.invalidate_hard_deletes == y.invalidate_hard_deletes && same_snapshot &&
-         a.dialect->same_name(x.valid_from_name, y.valid_from_name) &&
+  return a.blocking == b.blocking && a.gateway == b.gateway && a.time_format == b.time_format && x.replay == y.replay &&
+         x.close_mode == y.close_mode && x.max_deleted_fraction == y.max_deleted_fraction &&
+         a.disable_restatement == b.disable_restatement && a.renamed_columns.size() == b.renamed_columns.size() &&
+         a.dialect->same_name(x.is_current_name, y.is_current_name) &&
+         a.dialect->same_name(x.version_key_name, y.version_key_name) && a.dialect == b.dialect && a.kind == b.kind &&
+         a.forward_only == b.forward_only && a.on_destructive_change == b.on_destructive_change &&
+         a.on_additive_change == b.on_additive_change && a.dbt_on_schema_change == b.dbt_on_schema_change &&
+         a.opaque.has_value() == b.opaque.has_value() && x.invalidate_hard_deletes == y.invalidate_hard_deletes &&
+         same_snapshot && a.dialect->same_name(x.valid_from_name, y.valid_from_name) &&
          a.dialect->same_name(x.valid_to_name, y.valid_to_name) &&
          (a.name.empty() || b.name.empty() || a.dialect->same_name(a.name.back(), b.name.back()));
 }
@@ -33,11 +37,14 @@ bool same_settings(const Model& a, const Model& b) {
 /// All of a model's trees as one.
 Ref trees_of(Arena& arena, const Model& model) {
   std::vector<Ref> groups;
-  for (const Ref tree : {model.header, model.query, model.outline, model.time_column, model.history.updated_at}) {
+  for (const Ref tree :
+       {model.header, model.query, model.outline, model.time_column, model.history.updated_at, model.merge_filter,
+        model.history.delete_when, model.history.valid_to_current, model.history.time_data_type}) {
     groups.push_back(arena.make(Tuple{tree != nullptr ? arena.list({tree}) : Refs{}}));
   }
-  for (const Refs list : {model.statements_before, model.statements_after, model.declared_columns, model.unique_key,
-                          model.history.tracked, model.partitioned_by, model.clustered_by}) {
+  for (const Refs list : {model.statements_before, model.statements_after, model.creating_before, model.creating_after,
+                          model.when_matched, model.declared_columns, model.unique_key, model.history.tracked,
+                          model.partitioned_by, model.clustered_by}) {
     groups.push_back(arena.make(Tuple{list}));
   }
   return arena.make(Tuple{arena.list(groups)});

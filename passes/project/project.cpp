@@ -36,6 +36,14 @@ std::vector<bool> Project::selected(const ModelGraph& graph, std::span<const std
   std::vector<bool> chosen =
       selectors.empty() ? std::vector<bool>(named, true) : unwrap(select_models(graph, selectors), warnings);
   chosen.resize(named);
+  // A model that could not be read may have the tag, or the parent, that a selector asks for.
+  const auto asks = [&](std::string_view signs) {
+    return std::ranges::any_of(
+        selectors, [&](const std::string& one) { return one.find_first_of(signs, 1) != std::string::npos; });
+  };
+  for (std::size_t i = 0; i < named; ++i) {
+    if (models[i].broken && (asks("+") || (asks(":") && !models[i].header_is_read))) chosen[i] = true;
+  }
   if (!selectors.empty() && std::find(chosen.begin(), chosen.end(), true) == chosen.end())
     fail({}, "--select matches no model in these paths", "give the project's own folder");
   chosen.resize(graph.models().size());

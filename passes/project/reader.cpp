@@ -8,16 +8,17 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <set>
 #include <unordered_map>
 
 #include <sqlrewrite/failure.hpp>
 #include <sqlrewrite/project/files.hpp>
 #include "infer/model_columns.hpp"
-#include "macro/jinja.hpp"
 #include "project/dbt/manifest.hpp"
 #include "project/seed/seed.hpp"
 #include "project/sqlmesh/config.hpp"
 #include "project/sqlmesh/layout.hpp"
+#include "project/sqlmesh/own_settings.hpp"
 #include "project/sqlmesh/python_model.hpp"
 #include "project/sqlmesh/unread.hpp"
 
@@ -44,6 +45,8 @@ struct PathContents {
   /// What the files' names are relative to; empty for a PATH that is a file.
   std::string folder;
   ModelContext context;
+  /// Sorted `id`s.
+  std::vector<std::string> built_elsewhere;
   /// Sorted by name.
   std::vector<ModelFile> files;
 
@@ -84,6 +87,7 @@ class ProjectReader {
       }
     }
     expand_from_catalog();
+    mark_built_elsewhere();
     refuse_duplicates();
     for (const PathContents& contents : sources_->paths) {
       for (const ModelFile& file : contents.files) report(file);
@@ -96,7 +100,37 @@ class ProjectReader {
     return std::move(project_);
   }
 
+  /// Those of `sql-rewrite.yaml`.
+  bool obeys_selectors = true;
+
  private:
+  /// They go by tags and ancestors too, so the whole project is first read without them.
+  void follow_selectors(const Yaml& own, PathContents& contents) {
+    auto [selected, is_new] = selected_.try_emplace(contents.root);
+    if (is_new) {
+      ProjectOptions plain = options_;
+      plain.keep_broken = true;
+      plain.list_unread = false;
+      Diagnostics repeated;
+      ProjectReader reader(plain, known_, repeated);
+      reader.obeys_selectors = false;
+      selected->second = select_settings(own, reader.read({&contents.root, 1}).models, diagnostics_);
+    }
+    ProjectSettings settings = *contents.context.settings;
+    settings.options = selected->second.options;
+    contents.context.settings = std::move(settings);
+    contents.built_elsewhere = selected->second.built_elsewhere;
+  }
+
+  void mark_built_elsewhere() {
+    for (const PathContents& contents : sources_->paths) {
+      for (const ModelFile& file : contents.files) {
+        for (Model& model : std::span(project_.models).subspan(file.first, file.count))
+          model.built_elsewhere = std::ranges::binary_search(contents.built_elsewhere, model.id);
+      }
+    }
+  }
+
   void read_manifest(const std::string& path) {
     if (!version_.empty()) {
       fail({}, "a dbt manifest is not read from a git commit",
@@ -116,7 +150,7 @@ class ProjectReader {
       for (const ModelFile& file : contents.files) {
         if (has_extension(file.name, ".py")) python.push_back({contents.path_of(file), file.source->text});
       }
-      std::ranges::move(unread_sources(files_, contents.root, contents.context, project_.models, python),
+      std::ranges::move(unread_sources(files_, contents.root, contents.context, project_, python),
                         std::back_inserter(project_.unread));
     }
   }
@@ -156,6 +190,13 @@ class ProjectReader {
     files_.enter(!named_folder.empty() ? named_folder : contents.root.empty() ? own_folder : contents.root);
     ProjectConfig config = read_config(files_, contents.root, options_, diagnostics_);
     contents.context = std::move(config.context);
+    if (obeys_selectors && has_selectors(config.own)) follow_selectors(config.own, contents);
+    // Several paths may lie in one project.
+    if (std::error_code ignored; roots_.insert(std::filesystem::weakly_canonical(contents.root, ignored)).second) {
+      std::ranges::move(config.before_all, std::back_inserter(project_.before_all));
+      std::ranges::move(config.after_all, std::back_inserter(project_.after_all));
+    }
+    project_.dot_env = config.dot_env;
     if (project_.dialect == nullptr) project_.dialect = contents.context.dialect;
     for (CatalogTable& table : config.tables) project_.catalog.add(std::move(table));
 
@@ -273,7 +314,7 @@ class ProjectReader {
       file.diagnostics.push_back({Severity::Warning, file.source->path + " is empty, and is left out"});
     std::erase_if(file.models, [](const Model& model) { return !model.enabled; });
     for (Model& model : file.models) {
-      if (!model.seed || model.opaque) continue;
+      if (!model.seed || model.opaque || !obeys_selectors) continue;
       const auto loaded = guarded(
           Code::Seed,
           [&](Diagnostics&) {
@@ -374,7 +415,7 @@ class ProjectReader {
     }
     if (!options_.keep_broken) {
       for (const Model& model : models) {
-        if (model.broken && !model.from_dbt) diagnostics_.push_back(*model.opaque);
+        if (model.broken && !model.from_dbt && !model.built_elsewhere) diagnostics_.push_back(*model.opaque);
       }
     }
     if (!found) return;
@@ -395,6 +436,8 @@ class ProjectReader {
   const Catalog& known_;
   Diagnostics& diagnostics_;
   Project project_;
+  std::set<std::string> roots_;
+  std::map<std::string, SelectedSettings> selected_;
   std::shared_ptr<Project::Sources> sources_ = std::make_shared<Project::Sources>();
 };
 
@@ -402,7 +445,7 @@ class ProjectReader {
 
 void break_new_template_errors(Project& after, const Project& before) {
   for (Model& model : after.models) {
-    if (!model.opaque || model.opaque->code != Code::RenderedSyntax) continue;
+    if (!model.opaque || (model.opaque->code != Code::RenderedSyntax && model.opaque->code != Code::Misspelt)) continue;
     model.broken = std::none_of(before.models.begin(), before.models.end(), [&](const Model& old) {
       return old.opaque && old.id == model.id && old.opaque->message == model.opaque->message;
     });

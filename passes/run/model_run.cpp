@@ -76,12 +76,9 @@ void record_refusal(const GuardRefusal& refusal, const Model& model, RunOutcome&
   outcome.status = RunStatus::Refused;
   outcome.code = Status::Refused;
   outcome.offenders = refusal.offenders;
-  outcome.findings.push_back({Severity::Error,
-                              refusal.what() + offender_lines(refusal.offenders),
-                              {},
+  outcome.findings.push_back({Severity::Error, refusal.what() + offender_lines(refusal.offenders), refusal.span,
                               refusal.effect != Effect::None ? detail::way_past(refusal.effect, model.label) : "",
-                              model.file,
-                              refusal.code});
+                              model.file, refusal.code});
 }
 
 /// One load, tried again where that may help. False if it was refused or failed.
@@ -171,7 +168,10 @@ RunOutcome run_model(const RunContext& context, ModelGraph::Index model, const M
     if (!announced.emplace(finding.message, finding.span.begin).second) return;
     settings.announce ? settings.announce(finding) : kept.push_back(finding);
   };
-  context.session.warn_through(attempted.announce);
+  context.session.warn_through([&](Diagnostic finding) {
+    if (!finding.span.empty()) finding.file = context.build.items()[model].model.file;
+    attempted.announce(finding);
+  });
   RunOutcome outcome;
   std::optional<LoadRange> rest;
   while (load_with_retries(context, model, attempted, rest, outcome) && rest) {

@@ -21,6 +21,7 @@ class ProjectRun {
         pending_(build.items().size()) {}
 
   Status run(const OnOutcome& report) {
+    if (!run_hook(false, report)) return Status::DatabaseFailed;
     Status code = Status::Done;
     for (const ModelGraph::Index first : build_.graph().order()) {
       if (done_[first]) continue;
@@ -29,11 +30,33 @@ class ProjectRun {
         code = std::max(code, outcome.code);
       }
     }
-    return code;
+    // As in SQLMesh, also after a failure.
+    return disconnected_ || run_hook(true, report) ? code : Status::DatabaseFailed;
   }
 
  private:
   using Outcomes = std::vector<std::pair<ModelGraph::Index, RunOutcome>>;
+
+  /// `before_all` or `after_all`, outside any transaction. It is reported only if it fails, or in a dry run.
+  bool run_hook(bool after, const OnOutcome& report) {
+    RunOutcome outcome{.status = RunStatus::Checked, .statements = after ? after_all_ : before_all_};
+    if (outcome.statements.empty()) return true;
+    const Model& hook = (after ? build_.project().after_all : build_.project().before_all).front();
+    if (settings_.dry_run) {
+      pending_.assign(pending_.size(), true);
+      return report(hook, outcome), true;
+    }
+    try {
+      if (!database_.exists()) database_.create();
+      for (const std::string& statement : outcome.statements) database_.execute(statement);
+      return true;
+    } catch (const DatabaseError& error) {
+      const std::string message = fmt::format("{} failed: {}", hook.label, error.what());
+      report(hook,
+             {RunStatus::Failed, Status::DatabaseFailed, {{.message = message, .code = Code::Database}}, message});
+      return false;
+    }
+  }
 
   /// One model. If it leaves a view that needs other models first, also those: they all commit together, or none does.
   Outcomes run_together(ModelGraph::Index first) {
@@ -92,16 +115,9 @@ class ProjectRun {
   RunOutcome outcome_of(ModelGraph::Index i) {
     const Model& model = build_.items()[i].model;
     if (disconnected_) return {.status = RunStatus::Skipped, .reason = "the connection was lost"};
+    if (model.opaque) return {.status = RunStatus::Skipped, .code = Status::BadInput, .reason = model.opaque->message};
     if (stopped_by_[i] != nullptr)
       return {.status = RunStatus::Skipped, .reason = fmt::format("it depends on {}", stopped_by_[i]->label)};
-    if (model.opaque) {
-      // Another tool builds it, such as the one that runs its Python.
-      if (database_.find_table(model.name))
-        return {.status = RunStatus::Skipped, .reason = "it cannot be read, and its table is used as it is"};
-      return {.status = RunStatus::Skipped,
-              .code = Status::BadInput,
-              .reason = "it cannot be read, and the database does not have it"};
-    }
     settings_.inputs_pending = pending_[i];
     if (!database_.exists() && !settings_.dry_run) {
       ModelSettings rehearsal = settings_;
@@ -123,48 +139,20 @@ class ProjectRun {
   /// For each model, the one among it and its ancestors that was not loaded.
   std::vector<const Model*> stopped_by_;
   std::vector<bool> pending_;
+  std::vector<std::string> before_all_ = build_.statements_around(false, settings_.layout);
+  std::vector<std::string> after_all_ = build_.statements_around(true, settings_.layout);
   std::size_t started_ = 0;
   bool disconnected_ = false;
 };
 
 }  // namespace
 
-Diagnostics check_run(const Build& build, const Load& given) {
-  Diagnostics errors;
-  bool restates = false;
-  for (const ModelGraph::Index i : build.order()) {
-    const BuildItem& item = build.items()[i];
-    restates = restates || item.model.is_history();
-    if (!item.is_loaded() || !item.inferred.complete()) continue;
-    Load load = given;
-    load.columns = item.inferred.typed();
-    load.stored.kind = reads_itself(item.model) ? Stored::Unknown : Stored::Nothing;
-    Arena arena;
-    Diagnostics warnings;
-    detail::TableScript script(Quoter(arena, build.target()), item.model.name, item.model.label, warnings);
-    try {
-      detail::prepare_load(script, item.model, warnings);
-      detail::write_load(script, item.model, load, warnings);
-      detail::finish_load(script, item.model, warnings);
-    } catch (const Refusal&) {
-      // That stops this model alone, in its turn.
-      continue;
-    } catch (Failure& failure) {
-      if (failure.diagnostic.file == nullptr) failure.diagnostic.file = item.model.file;
-      errors.push_back(std::move(failure.diagnostic));
-    }
-  }
-  if (given.restate_from && !restates) {
-    errors.push_back({Severity::Error,
-                      "--restate-from is for history models with `replay true`, and none is selected",
-                      {},
-                      "other kinds load a range again with --start and --end"});
-  }
-  attribute(errors, nullptr, Code::Load);
-  return errors;
-}
-
 Status run(const Build& build, Connection& database, const RunSettings& settings, const OnOutcome& report) {
+  const auto is_history = [&](ModelGraph::Index i) { return build.items()[i].model.is_history(); };
+  if (settings.load.restate_from && std::ranges::none_of(build.order(), is_history)) {
+    fail({}, "--restate-from is for history models with `replay true`, and none is selected",
+         "other kinds load a range again with --start and --end");
+  }
   return ProjectRun(database, build, settings).run(report);
 }
 

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "infer/model_columns.hpp"
 #include "load/model_load.hpp"
 #include "run/model_run.hpp"
 
@@ -21,21 +22,10 @@ std::vector<LoadRange> batches_of(const Model& model) {
   return batches;
 }
 
-}  // namespace
-
-std::vector<std::string> print_script(std::span<const Step> steps, const Dialect& dialect, Layout layout) {
-  std::vector<std::string> statements;
-  for (const Step& step : steps) {
-    if (step.role == Role::Count) continue;
-    statements.push_back(print(step.statement, dialect, {.layout = layout, .terminate = layout == Layout::Pretty}));
-  }
-  return statements;
-}
-
-Rendered render(const Build& build, ModelGraph::Index index, Load load, Layout layout) {
+Rendered render_model(const Build& build, ModelGraph::Index index, Load load, Layout layout) {
   const BuildItem& item = build.items()[index];
   const Model& model = item.model;
-  if (!item.is_loaded()) return {};
+  if (model.opaque) return {{}, {}, Status::BadInput, model.opaque->message};
   if (!item.inferred.errors.empty()) return {{}, item.inferred.errors, Status::BadInput};
   load.overrides = item.overrides;
   if (item.inferred.complete()) {
@@ -65,6 +55,49 @@ Rendered render(const Build& build, ModelGraph::Index index, Load load, Layout l
   }
   attribute(rendered.findings, model.file, Code::Load);
   return rendered;
+}
+
+}  // namespace
+
+std::vector<std::string> print_script(std::span<const Step> steps, const Dialect& dialect, Layout layout) {
+  std::vector<std::string> statements;
+  for (const Step& step : steps) {
+    if (step.role == Role::Count) continue;
+    statements.push_back(print(step.statement, dialect, {.layout = layout, .terminate = layout == Layout::Pretty}));
+  }
+  return statements;
+}
+
+std::vector<Rendered> render(const Build& build, const Load& load, Layout layout, const ParallelFor& parallel) {
+  const std::vector<ModelGraph::Index>& order = build.order();
+  std::vector<Rendered> scripts(order.size());
+  detail::run_all(parallel, order.size(),
+                  [&](std::size_t i) { scripts[i] = render_model(build, order[i], load, layout); });
+
+  // For each model, the place in the order of the one among it and its ancestors that has no script.
+  std::vector<std::optional<std::size_t>> stopped_by(build.items().size());
+  std::size_t next = 0;
+  for (const ModelGraph::Index model : build.graph().order()) {
+    for (const ModelGraph::Index parent : build.graph().parents(model))
+      stopped_by[model] = stopped_by[model] ? stopped_by[model] : stopped_by[parent];
+    if (next == order.size() || order[next] != model) continue;
+    Rendered& script = scripts[next++];
+    if (script.status != Status::Done) {
+      script.statements.clear();
+      if (script.reason.empty()) script.reason = script.findings.back().message;
+      stopped_by[model] = next - 1;
+    } else if (const std::optional<std::size_t> cause = stopped_by[model]) {
+      const Model& own = build.items()[model].model;
+      script = {{},
+                {},
+                scripts[*cause].status,
+                fmt::format("it depends on {}: {}", build.items()[order[*cause]].model.label, scripts[*cause].reason)};
+      script.findings.push_back({.severity = Severity::Note,
+                                 .message = fmt::format("{} is left out: {}", own.label, script.reason),
+                                 .code = Code::LeftOut});
+    }
+  }
+  return scripts;
 }
 
 }  // namespace sqlrewrite::project

@@ -61,14 +61,13 @@ QueryResult Session::execute(Ref statement) {
 void Session::execute(const Step& step, Counts& counts) {
   if (step.offenders != nullptr) {
     std::vector<std::string> found = describe_rows(execute(step.offenders));
-    if (!found.empty() && step.role == Role::Guard) throw GuardRefusal(step, std::move(found));
-    if (!found.empty())
-      warn_({Severity::Warning,
-             std::string(step.message) + offender_lines(found),
-             {},
-             {},
-             nullptr,
-             code_of(step.effect)});
+    if (!found.empty()) {
+      std::string message(step.message);
+      if (step.total != nullptr) message += " (" + execute(step.total).rows.at(0).at(0).value_or("0") + " in all)";
+      if (step.role == Role::Guard) throw GuardRefusal(step, message, std::move(found));
+      warn_({Severity::Warning, message + offender_lines(found), step.span, "", nullptr,
+             step.total != nullptr ? step.code : code_of(step.effect)});
+    }
     // The guard itself would only look again, unless later statements read its verdict.
     if (!is<Insert>(step.statement)) return;
   }

@@ -12,11 +12,13 @@ struct GuardRefusal : std::runtime_error {
   std::vector<std::string> offenders;
   Effect effect;
   Code code;
-  GuardRefusal(const Step& guard, std::vector<std::string> rows)
-      : std::runtime_error(std::string(guard.message)),
+  Span span;
+  GuardRefusal(const Step& guard, const std::string& message, std::vector<std::string> rows)
+      : std::runtime_error(message),
         offenders(std::move(rows)),
         effect(guard.effect),
-        code(guard.code) {}
+        code(guard.code),
+        span(guard.span) {}
 };
 
 class Session {

@@ -1,5 +1,6 @@
 #include "run/table_run.hpp"
 
+#include <sqlrewrite/graph.hpp>
 #include <sqlrewrite/table_ruling.hpp>
 #include <sqlrewrite/translate.hpp>
 
@@ -10,7 +11,9 @@
 #include "facts/inspection.hpp"
 #include "facts/types.hpp"
 #include "load/model_load.hpp"
+#include "load/model_trees.hpp"
 #include "load/takeover.hpp"
+#include "model/audits.hpp"
 #include "run/next_range.hpp"
 #include "run/stored_object.hpp"
 #include "run/stored_table.hpp"
@@ -66,6 +69,7 @@ class TableRun {
     execute();
     look();
     if (model_.has_range()) choose_range(rest);
+    model_ = detail::at_stage(arena_, model_, load_.stored.kind);
     if (!has_nothing_to_load()) {
       detail::prepare_load(script_, model_, outcome_.findings);
       execute();
@@ -286,7 +290,27 @@ class TableRun {
     }
   }
 
+  /// An audit may read a model that has not been built yet. In a dry run none has, so there it only warns.
+  void give_up_audits_of_missing_tables() {
+    for (Audit& audit : model_.audits) {
+      for (const Ref table : tables_read(audit.query, dialect_)) {
+        const Path name = as<Table>(table)->path;
+        if (detail::same_table(name, item_.model.name, dialect_) || connection_.find_table(name)) continue;
+        audit.blocking = audit.blocking && !settings_.dry_run;
+        detail::give_up_audit(audit, model_,
+                              {.message = fmt::format("the database has no table or view {}", print(name, dialect_)),
+                               .hint = audit.blocking ? "if that is built from this model, pass `blocking := false` "
+                                                        "for the first run"
+                                                      : ""});
+        if (audit.blocking) throw Failure(*audit.unread);
+        outcome_.findings.push_back(*audit.unread);
+        break;
+      }
+    }
+  }
+
   void load() {
+    give_up_audits_of_missing_tables();
     // Where DDL commits, it cannot wait for the load's transaction.
     if (dialect_.loading().transactions.scope != detail::Transactions::RowsAndDdl) record_.create(script_);
     if (dialect_.inspection().insert_opens_indexes) open_indexes();
@@ -325,16 +349,18 @@ class TableRun {
     std::ranges::move(print_script(script_.take(), dialect_, settings_.layout),
                       std::back_inserter(outcome_.statements));
     if (!settings_.counts_rows || !can_rehearse(is_batch)) return;
+    give_up_audits_of_missing_tables();
     Diagnostics repeated;
     TableScript rehearsal(Quoter(arena_, dialect_), name_, model_.label, repeated, TableScript::Mode::Rehearsal);
     detail::write_load(rehearsal, model_, load_, repeated);
     rehearsal.close();
     const Counts counts = session_.execute(rehearsal);
-    add_counts(outcome_, counts, row_counts(counts));
+    if (model_.kind != ModelKind::View) add_counts(outcome_, counts, row_counts(counts));
   }
 
   bool can_rehearse(bool is_batch) const {
-    if (settings_.inputs_pending || !model_.statements_before.empty() || model_.kind == ModelKind::View) return false;
+    if (settings_.inputs_pending || !model_.statements_before.empty()) return false;
+    if (model_.kind == ModelKind::View) return !model_.audits.empty();
     const detail::Takeover takeover = detail::take_over(model_, load_);
     // A batch sees the table as the one before it left it.
     if (is_batch && (model_.is_history() || settings_.load.full_refresh)) return false;

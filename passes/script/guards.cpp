@@ -1,4 +1,5 @@
 // Checks that run on the engine, so that they also protect those who execute a rendered script.
+#include <sqlrewrite/translate.hpp>
 #include <sqlrewrite/type_system.hpp>
 
 #include <fmt/core.h>
@@ -19,6 +20,15 @@ bool may_alter(const DataType& given, const DataType* stored, const Loading& eng
   const bool fits_or_raises = is_text(given.kind) || given.kind == TypeKind::Int16 || given.kind == TypeKind::Int32;
   return given.kind != TypeKind::Boolean && given.kind != TypeKind::Null &&
          !(fits_or_raises && engine.writes.assigns_strictly);
+}
+
+/// Engines quote, escape and cut the text in their errors, so a name there holds nothing that they would alter.
+std::string name_in_error(std::string_view text, std::size_t length) {
+  std::string name(leading_bytes(text, length));
+  for (char& c : name) {
+    if (!is_letter(c) && !is_digit(c) && c != '.') c = '_';
+  }
+  return name;
 }
 
 }  // namespace
@@ -48,10 +58,13 @@ Ref catalog_query(const Quoter& sql, std::string_view query, Path object, Ref li
 Ref TableScript::raise_unless_empty(Ref offenders, std::string_view message) {
   const Ref statement =
       sql_.engine_statement(engine_->writes.guard, {"offenders", offenders}, {"message", sql_.string(message)});
-  if (!engine_->transactions.goes_on_after_error() || !can_stage()) return statement;
+  return engine_->transactions.goes_on_after_error() && can_stage() ? counted(statement) : statement;
+}
+
+Ref TableScript::counted(Ref guard) {
   if (passed_ == nullptr) passed_ = stage_aside("passed", sql_.statement("SELECT 1 AS passed WHERE 1 = 0"));
   ++guards_;
-  return insert(passed_, {}, statement);
+  return insert(passed_, {}, guard);
 }
 
 void TableScript::guard(Ref offenders, std::string_view message, Code code) {
@@ -65,12 +78,7 @@ void TableScript::guard(Effect effect, Ref offenders, std::string_view message) 
   if (treatment == Treatment::Warned)
     append({Role::Count, offenders, offenders, sql_.arena().text(fmt::format("{}: {}", label_, message)), effect});
   if (treatment == Treatment::Applied || treatment == Treatment::Warned) return;
-  // Engines quote, escape and cut the text in their errors, so it holds nothing that they would alter.
-  std::string name(leading_bytes(target_.back().text, 40));
-  for (char& c : name) {
-    if (!is_letter(c) && !is_digit(c) && c != '.') c = '_';
-  }
-  message = sql_.arena().text(fmt::format("load of {} refused: {}", name, message));
+  message = sql_.arena().text(fmt::format("load of {} refused: {}", name_in_error(target_.back().text, 40), message));
   append({Role::Guard, raise_unless_empty(offenders, message), offenders, message,
           effect == Effect::Unstated ? Effect::None : effect, code_of(effect)});
 }
@@ -79,6 +87,27 @@ void TableScript::inspect(Effect effect, Ref offenders, std::string_view message
   const std::size_t before = steps_.size();
   guard(effect, offenders, message);
   if (steps_.size() > before && steps_.back().role == Role::Guard) steps_.back().role = Role::Inspect;
+}
+
+void TableScript::audit(const Audit& audit, Ref offenders, std::string_view message) {
+  const Ref rows = sql_.statement("SELECT * FROM (@rows) AS audited", {{"rows", offenders}});
+  const std::string finding = fmt::format("the audit {} {}", name_in_error(audit.name, 120), message);
+  if (audit.blocking) {
+    guard(rows, finding);
+    audited_ = true;
+  } else {
+    const Ref some = sql_.standard(sql_.first_rows(rows));
+    append({Role::Count, some, some, sql_.arena().text(fmt::format("{}: {}", label_, finding))});
+  }
+  Step step = steps_.back();
+  steps_.pop_back();
+  if (audit.blocking && engine_->transactions.outlives_binding_errors && stored_.kind == Stored::Unknown)
+    step.statement = counted(step.statement);
+  const Ref total = sql_.standard(sql_.statement("SELECT COUNT(*) FROM (@rows) AS audited", {{"rows", offenders}}));
+  step.total = unwrap(sqlrewrite::lower(sql_.arena(), total, sql_.dialect()), *warnings_);
+  step.code = Code::Audit;
+  step.span = audit.span;
+  steps_.push_back(step);
 }
 
 Ref TableScript::guards_passed() const {
@@ -95,11 +124,18 @@ Ref TableScript::is_staged() const {
                                  : nullptr;
 }
 
-// No condition can hold back a DROP, so a shell that went on after an error must be made to undo it.
+// No condition can hold back a DROP, nor a write that an audit follows. So a shell that went on after an error must be
+// made to undo it.
 void TableScript::roll_back_unless_passed() {
-  if (engine_->transactions.after_error != AfterError::GoesOnInTransaction || passed_ == nullptr || !redefines_ ||
-      stored_.kind != Stored::Unknown)
-    return;
+  if (passed_ == nullptr || rehearses()) return;
+  if (engine_->transactions.outlives_binding_errors) {
+    return guard(
+        sql_.statement("SELECT audits FROM (SELECT COUNT(*) AS audits FROM @passed) AS counted WHERE audits < @all",
+                       {{"passed", passed_}, {"all", sql_.number(guards_)}}),
+        "an audit could not be run", Code::Audit);
+  }
+  const bool has_unguarded_write = audited_ || (redefines_ && stored_.kind == Stored::Unknown);
+  if (engine_->transactions.after_error != AfterError::GoesOnInTransaction || !has_unguarded_write) return;
   append({Role::Write,
           insert(passed_, {}, sql_.statement("SELECT COUNT(*) FROM @table WHERE 1 = 0", {{"table", target()}}))});
   const Ref repeats = sql_.statement(

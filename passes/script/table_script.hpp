@@ -111,6 +111,9 @@ class TableScript {
   void guard(Effect effect, Ref offenders, std::string_view message);
   /// The same for rows of the catalog that show the target to be something else than the model takes it for.
   void inspect(Effect effect, Ref offenders, std::string_view message);
+  /// Refuses the load if the query has a row, or warns if the audit is not `blocking`. It may follow the writes, where
+  /// the transaction holds them all.
+  void audit(const Audit& audit, Ref offenders, std::string_view message);
   /// A condition that a write must have where the engine goes on after an error: that no step before it failed. Else
   /// null.
   Ref guards_passed() const;
@@ -174,6 +177,8 @@ class TableScript {
   void fill(Ref table, Ref query, bool temporary);
   Ref insert(Ref table, Refs columns, Ref query, bool overwrite = false) const;
   Ref raise_unless_empty(Ref offenders, std::string_view message);
+  /// The guard, changed so that it adds a row to `passed_` if it passes.
+  Ref counted(Ref guard);
   /// A condition that is true, but fails if the last work table could not be made. Null if there is none.
   Ref is_staged() const;
   void roll_back_unless_passed();
@@ -197,6 +202,7 @@ class TableScript {
   bool changed_ = false;
   bool redefines_ = false;
   bool limits_wait_ = false;
+  bool in_utc_ = false;
   std::optional<std::pair<Migration, Effect>> pending_;
   std::vector<Step> held_;
 
@@ -210,6 +216,7 @@ class TableScript {
   Ref passed_{};
   std::int64_t guards_ = 0;
   bool cascades_guarded_ = false;
+  bool audited_ = false;
 
   bool attachments_let_go_ = false;
   /// In upper case.

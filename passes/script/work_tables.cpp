@@ -179,7 +179,7 @@ Ref TableScript::read_clock(std::string_view clock) {
 }
 
 void TableScript::read_times_in_utc() {
-  if (engine_->time.zones != Zones::SessionInUtc) return;
+  if (engine_->time.zones != Zones::SessionInUtc || std::exchange(in_utc_, true)) return;
   const SessionState& utc = sql_.dialect().types().altering.in_utc;
   append({Role::Stage, sql_.clause(utc.enter)});
   drops_.push_back(sql_.clause(utc.leave));

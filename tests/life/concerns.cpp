@@ -27,6 +27,7 @@ class Concerns {
   std::vector<Concern> list() {
     if (!load_.batch) return {{"its query fails", Ruling::Forbidden}};
     about_batch();
+    if (const std::optional<Concern> audit = concern_of_audit(load_)) found_.push_back(*audit);
     if (load_.before == nullptr) return found_;
     if (load_.command.renders) {
       about_unseen_object();

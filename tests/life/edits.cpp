@@ -20,6 +20,14 @@ void draw_policies(Model& model, Dice& dice) {
   model.on_additive = dice.one_in(4) ? dice.pick({"error", "error", "warn", "ignore"}) : "allow";
 }
 
+Audit draw_audit(Dice& dice) {
+  Audit audit{dice.pick({Check::NotNull, Check::Unique, Check::AtMost, Check::AtMost})};
+  if (audit.check == Check::NotNull) audit.column = dice.pick({"id", "grp", "due"});
+  audit.most = dice.between(3, 9);
+  audit.blocking = !dice.one_in(4);
+  return audit;
+}
+
 std::string draw_cast(const std::string& origin, Dice& dice) {
   if (origin == "amount") return dice.pick({"", "DECIMAL(10, 1)", "DECIMAL(10, 2)", "DECIMAL(12, 4)", "INT", "TEXT"});
   if (origin == "qty") return dice.pick({"", "SMALLINT", "INT", "BIGINT", "DECIMAL(12, 2)", "TEXT"});
@@ -72,6 +80,7 @@ Model draw_model(int slot, Dice& dice) {
     model.columns.push_back(
         {column.origin, column.name, is_payload && dice.one_in(2) ? draw_cast(column.origin, dice) : ""});
   }
+  if (dice.one_in(3)) model.audit = draw_audit(dice);
   return model;
 }
 
@@ -94,6 +103,7 @@ void edit_model(Model& model, Dice& dice) {
   } else {
     rename_model(model);
   }
+  if (dice.one_in(5)) model.audit = dice.one_in(3) ? Audit{} : draw_audit(dice);
 }
 
 void rename_model(Model& model) { ++model.name.back(); }

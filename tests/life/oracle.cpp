@@ -111,6 +111,9 @@ class Oracle {
     const ModelReport& said = report_of(load.model.name);
     require_none_forbidden(concerns);
     check_rows(load);
+    if (load.model.audit.check != Check::None) ++tally_["audited loads"];
+    if (check_audit(load) && !report_.is_silent && !mentions(report_.messages, load.model.name + ": the audit"))
+      throw Finding{"an audit that does not block gave no warning"};
     for (const Concern& concern : concerns) {
       if (concern.ruling != Ruling::Allowed) continue;
       ++tally_["allowed: " + concern.what];

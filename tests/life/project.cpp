@@ -53,9 +53,18 @@ std::string kind_text(const Definition& model) {
   return fmt::format("SCD_TYPE_2_BY_COLUMN ({}, columns *, {})", key, rest);
 }
 
+std::string audit_text(const Audit& audit) {
+  const std::string call = audit.check == Check::NotNull ? "not_null(columns"
+                           : audit.check == Check::Unique
+                               ? "unique_values(columns"
+                               : fmt::format("accepted_range(max_v := {}, column", audit.most);
+  return fmt::format("{} := {}, blocking := {})", call, audit.column, audit.blocking);
+}
+
 std::string model_file(const Definition& model, const std::vector<Column>& source) {
   std::string header = fmt::format("name {}, kind {}", model.name, kind_text(model));
   if (model.has_range()) header += fmt::format(", start '{}'", date_of(1));
+  if (model.audit.check != Check::None) header += fmt::format(", audits ({})", audit_text(model.audit));
   if (model.kind != Kind::Seed) return fmt::format("MODEL ({});\n{}\n", header, model.query);
   Names columns;
   for (const Column& column : model.columns)
@@ -120,7 +129,7 @@ Definition Project::definition(int slot) const {
                             input.name, conditions.empty() ? "" : " WHERE ", joined(conditions, " AND "));
 
   for (std::string& part : model.key) part = from_origin(model.columns, part)->name;
-  for (std::string* role : {&model.time_column, &model.partition, &model.stamp})
+  for (std::string* role : {&model.time_column, &model.partition, &model.stamp, &model.audit.column})
     *role = from_origin(model.columns, *role)->name;
   return model;
 }

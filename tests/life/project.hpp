@@ -33,6 +33,15 @@ const std::vector<Column>& source_columns();
 /// Those that no key or time is made of, and that so may go or change their type.
 inline const Names payload{"amount", "qty", "note", "code"};
 
+enum class Check : std::uint8_t { None, NotNull, Unique, AtMost };
+
+struct Audit {
+  Check check = Check::None;
+  std::string column = "id";  ///< By its origin in a `Project`, and by its name in a `Definition`.
+  int most = 0;
+  bool blocking = true;
+};
+
 struct Model {
   std::string name;
   Kind kind = Kind::View;
@@ -50,6 +59,7 @@ struct Model {
   bool closes_missing_keys = false;
   int lookback = 0;
   int batch_size = 0;
+  Audit audit;
 
   bool is_incremental() const { return kind > Kind::Seed; }
   bool is_history() const { return kind >= Kind::ByTime; }

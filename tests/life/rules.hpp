@@ -62,6 +62,11 @@ struct Concern {
 /// A load with no concerns, or only allowed ones, must succeed.
 std::vector<Concern> concerns_of(const Load& load);
 
+/// What the model's audit means for the load, if anything.
+std::optional<Concern> concern_of_audit(const Load& load);
+/// Throws a `Finding` if a load went through that its audit should have stopped. True if it should have warned.
+bool check_audit(const Load& load);
+
 /// Whether the load may leave two rows with one value in the column, if only between its batches.
 bool may_repeat(const Load& load, const std::string& column);
 

@@ -128,7 +128,7 @@ TEST_CASE("the header's dialect wins, and may have settings") {
   CHECK(model_of("MODEL (dialect hive); SELECT 1", context).dialect->name == "spark");
 }
 
-TEST_CASE("statements keep their side of the query, and audits are passed over") {
+TEST_CASE("statements keep their side of the query, and an audit's query is none of them") {
   const Model model = model_of(
       "MODEL (name a, audits (fresh(age := @python())), tags (pii, 'core')); CREATE SCHEMA s; SELECT 1;"
       " AUDIT (name fresh); SELECT 2 WHERE @age; ON_VIRTUAL_UPDATE_BEGIN; DROP TABLE old; ON_VIRTUAL_UPDATE_END;");
@@ -136,6 +136,17 @@ TEST_CASE("statements keep their side of the query, and audits are passed over")
   CHECK(print(model.query, *model.dialect) == "SELECT 1");
   CHECK(sql_of(model, model.statements_after) == "DROP TABLE old");
   CHECK(model.tags == std::vector<std::string>{"pii", "core"});
+}
+
+TEST_CASE("default audits come before a model's own, and one that reads the range leaves the model without one") {
+  const Model model =
+      model_of("MODEL (name a, kind FULL, audits (fresh)); SELECT 1 AS id; AUDIT (name fresh); SELECT @start_ds",
+               {.defaults = {.audits = {"not_null(columns := id)"}}});
+  REQUIRE(model.audits.size() == 2);
+  CHECK(print(model.audits[0].query, *model.dialect) == "SELECT * FROM a WHERE id IS NULL");
+  CHECK_FALSE(model.has_range());
+  const Result<Model> later = with_range(model, {.start = *parse_instant("2024-05-01")});
+  CHECK(print(later->audits.at(1).query, *model.dialect) == "SELECT '2024-05-01'");
 }
 
 TEST_CASE("each wrong header gets its place, its cause and a hint") {

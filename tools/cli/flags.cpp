@@ -30,6 +30,12 @@ void set_text(Options& options, const std::string& value) {
 void set_database(Options& options, const std::string& value) {
   options.database = value;
   options.database_is_default = false;
+  options.names_database = true;
+}
+
+void set_gateway(Options& options, const std::string& value) {
+  options.variables.emplace_back("gateway", value);
+  options.names_gateway = true;
 }
 
 template <auto Member>
@@ -99,6 +105,9 @@ constexpr std::array flag_table{
              "duckdb:FILE, sqlite:FILE, postgresql://... or odbc:CONNECTION_STRING. Default: SQL_REWRITE_DB, else "
              "duckdb:warehouse.duckdb for run; audit then prints its queries.",
              set_database},
+    FlagSpec{"--gateway", "NAME", "render run plan diff columns audit log",
+             "A gateway of the project: its variables and, with no --db, its DuckDB or PostgreSQL connection.",
+             set_gateway},
     FlagSpec{"--schema", "FILE", "render run plan diff columns audit transpile",
              "Columns of tables that are not models: CREATE TABLE statements, information_schema.columns as CSV, "
              "external_models.yaml or dbt's catalog.json. Repeatable.",

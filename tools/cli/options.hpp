@@ -26,6 +26,8 @@ struct Options {
 
   std::string database;  ///< `--db`, else `SQL_REWRITE_DB`, else `duckdb:warehouse.duckdb`. May hold a password.
   bool database_is_default = false;  ///< Neither the flag nor the variable named it.
+  bool names_database = false;       ///< `--db`
+  bool names_gateway = false;        ///< `--gateway`, whose value is among the `variables`.
   std::vector<std::string> schemas;
   std::vector<std::string> old_schemas;
   std::vector<std::string> selectors;  ///< `--select`; a model is taken if any of them matches.

@@ -141,19 +141,27 @@ class Audit {
 }  // namespace
 
 ExitCode audit_command(const Options& options, Console& console) {
+  const Destination destination = destination_of(options, Access::ReadOnly, console);
   const std::unique_ptr<Connection> connection =
-      options.database_is_default ? nullptr
-                                  : connect(options.database, connect_options(options, Access::ReadOnly, console));
+      options.database_is_default && !options.names_gateway ? nullptr : connect(destination.url, destination.options);
   const Dialect* target = connection ? &connection->dialect() : options.to;
   if (connection) check_target(options, *target);
-  const Build build(read_to_build(options, target, Instant{}, console), build_options(options, target));
-  if (!is_sound(build.findings(), console)) return ExitCode::BadInput;
+  BuildOptions building = build_options(options, target);
+  building.database = connection.get();
+  building.only_inspects = true;
+  const Build build(read_to_build(options, target, Instant{}, console), building);
 
+  ExitCode code = ExitCode::Done;
   std::vector<const BuildItem*> histories;
   for (const ModelGraph::Index index : build.order()) {
     const BuildItem& item = build.items()[index];
-    if (item.model.is_history() && item.is_loaded()) histories.push_back(&item);
+    // One whose header is not understood may be a history too.
+    const bool is_unread = !item.model.header_is_read && (item.model.broken || item.model.header != nullptr);
+    if (!item.model.is_history() && !is_unread) continue;
+    if (report_findings(item.findings, console) != Status::Done) code = ExitCode::BadInput;
+    if (item.is_loaded() && item.model.is_history()) histories.push_back(&item);
   }
+  if (histories.empty() && code != ExitCode::Done) return code;
   if (histories.empty()) fail({}, "there is no history model to audit", "audit reads models of the SCD_TYPE_2 kinds");
   if (!options.key.empty() && histories.size() > 1) {
     fail({}, fmt::format("--key is for one model, but there are {}", histories.size()), "pick one with --select");
@@ -161,8 +169,18 @@ ExitCode audit_command(const Options& options, Console& console) {
   if (!connection && !names_missing_file(options.database))
     console.note(fmt::format("these are only the queries; to run them, pass --db {}", options.database));
   Audit audit(options, console, connection.get());
-  ExitCode code = ExitCode::Done;
-  for (const BuildItem* item : histories) code = std::max(code, audit.examine(*item));
+  for (const BuildItem* item : histories) {
+    try {
+      code = std::max(code, audit.examine(*item));
+    } catch (const Failure& failure) {
+      console.report(failure.diagnostic);
+      code = std::max(code, ExitCode::BadInput);
+    } catch (const DatabaseError& error) {
+      if (error.kind != DatabaseError::Kind::Statement) throw;
+      console.error(error.what());
+      code = ExitCode::DatabaseFailed;
+    }
+  }
   audit.finish();
   return code;
 }

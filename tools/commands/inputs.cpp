@@ -1,5 +1,6 @@
 #include "commands/inputs.hpp"
 
+#include <sqlrewrite/project/gateway.hpp>
 #include <sqlrewrite/read_model.hpp>
 
 #include <fmt/core.h>
@@ -76,6 +77,7 @@ Load load_options(const Options& options) {
 
 ProjectOptions project_options(const Options& options) {
   return {.dialect = options.from != nullptr ? options.from : options.to,
+          .states_dialect = options.from != nullptr,
           .variables = options.variables,
           .times = {instant_of("--execution-time", options.execution_time).value_or(Instant{}),
                     instant_of("--start", options.start), instant_of("--end", options.end, DayEdge::End)},
@@ -88,7 +90,7 @@ Project read_to_build(const Options& options, const Dialect* dialect, std::optio
   ProjectOptions reading = project_options(options);
   if (reading.dialect == nullptr) reading.dialect = dialect;
   reading.times.execution = execution_time;
-  reading.seed_rows = true;
+  reading.seed_rows = reading.keep_broken = true;
   if (reading.times.start && reading.times.end && *reading.times.start > *reading.times.end)
     fail({}, fmt::format("--start {} is after --end {}", *options.start, *options.end));
   return console.take(read_project(options.arguments, reading));
@@ -105,15 +107,25 @@ BuildOptions build_options(const Options& options, const Dialect* target) {
           .parallel = on_threads(options.jobs)};
 }
 
-bool is_sound(const Diagnostics& findings, Console& console) {
+Status report_findings(const Diagnostics& findings, Console& console) {
   console.report(findings);
-  return !has_error(findings);
+  return has_error(findings) ? Status::BadInput : Status::Done;
 }
 
 ConnectOptions connect_options(const Options& options, Access access, Console& console) {
   return {.access = access, .dialect = options.to, .on_wait = [&console](std::string message) {
             console.note(std::move(message));
           }};
+}
+
+Destination destination_of(const Options& options, Access access, Console& console) {
+  Destination destination{options.database, connect_options(options, access, console)};
+  if (!options.names_gateway || options.names_database) return destination;
+  GatewayConnection gateway =
+      console.take(read_gateway(options.arguments.front(), project_options(options), access == Access::ReadOnly));
+  destination.url = std::move(gateway.url);
+  destination.options.setup = std::move(gateway.setup);
+  return destination;
 }
 
 void check_target(const Options& options, const Dialect& database) {

@@ -31,10 +31,16 @@ ProjectOptions project_options(const Options& options);
 Project read_to_build(const Options& options, const Dialect* dialect, std::optional<Instant> execution_time,
                       Console& console);
 BuildOptions build_options(const Options& options, const Dialect* target);
-/// Reports the findings. False if one is an error.
-bool is_sound(const Diagnostics& findings, Console& console);
+/// Gives BadInput if one is an error.
+Status report_findings(const Diagnostics& findings, Console& console);
 
 ConnectOptions connect_options(const Options& options, Access access, Console& console);
+struct Destination {
+  std::string url;
+  ConnectOptions options;
+};
+/// `--db`, else the connection of `--gateway`, else the default.
+Destination destination_of(const Options& options, Access access, Console& console);
 /// Fails if `--to` names another engine than the database's.
 void check_target(const Options& options, const Dialect& database);
 

@@ -35,10 +35,12 @@ std::string loads_as_table(const QueryResult& loads) {
 }  // namespace
 
 ExitCode log_command(const Options& options, Console& console) {
-  const auto connection = connect(options.database, connect_options(options, Access::ReadOnly, console));
+  const Destination destination = destination_of(options, Access::ReadOnly, console);
+  const auto connection = connect(destination.url, destination.options);
   std::optional<Build> build;
   if (options.arguments != std::vector<std::string>{"-"}) {
     ProjectOptions reading = project_options(options);
+    reading.keep_broken = true;
     if (reading.dialect == nullptr) reading.dialect = &connection->dialect();
     build.emplace(console.take(read_project(options.arguments, reading)),
                   build_options(options, &connection->dialect()));

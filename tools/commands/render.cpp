@@ -11,23 +11,38 @@ namespace sqlrewrite::tool {
 namespace {
 
 void print_rendered_text(const Build& build, const std::vector<Rendered>& scripts, Console& console) {
+  bool is_first = true;
+  const auto section = [&](const std::string& title, const std::vector<std::string>& statements) {
+    console.print((std::exchange(is_first, false) ? "" : "\n") + comment_line(title));
+    for (const std::string& statement : statements) console.print(statement + "\n");
+  };
+  const std::vector<std::string> before = build.statements_around(false, Layout::Pretty);
+  const std::vector<std::string> after = build.statements_around(true, Layout::Pretty);
+  if (!before.empty()) section("before_all", before);
   for (std::size_t i = 0; i < scripts.size(); ++i) {
     const Model& model = build.items()[build.order()[i]].model;
-    if (i > 0) console.print("\n");
-    console.print(comment_line(fmt::format("{} ({})", model.label, model.opaque ? "left out" : to_string(model.kind))));
-    for (const std::string& statement : scripts[i].statements) console.print(statement + "\n");
+    section(
+        fmt::format("{} ({}{})", model.label, scripts[i].status != Status::Done ? "left out" : to_string(model.kind),
+                    model.other_gateway != nullptr ? ", for the gateway " + model.gateway : ""),
+        scripts[i].statements);
   }
+  if (!after.empty()) section("after_all", after);
 }
 
 void print_rendered_json(const Build& build, const std::vector<Rendered>& scripts, Console& console) {
-  Json models = Json::array();
+  Json all{{"models", Json::array()}};
   for (std::size_t i = 0; i < scripts.size(); ++i) {
     const Model& model = build.items()[build.order()[i]].model;
-    Json& entry = models.emplace_back(Json{{"name", model.label}, {"kind", to_string(model.kind)}});
-    if (model.opaque) entry["opaque"] = model.opaque->message;
+    Json& entry = all["models"].emplace_back(Json{{"name", model.label}, {"kind", to_string(model.kind)}});
+    if (!model.gateway.empty()) entry["gateway"] = model.gateway;
+    if (scripts[i].status != Status::Done) entry[model.opaque ? "opaque" : "reason"] = scripts[i].reason;
     entry["statements"] = scripts[i].statements;
   }
-  console.print(json_text({{"models", std::move(models)}}));
+  for (const bool after : {false, true}) {
+    if (const auto statements = build.statements_around(after, Layout::Compact); !statements.empty())
+      all[after ? "after_all" : "before_all"] = statements;
+  }
+  console.print(json_text(all));
 }
 
 }  // namespace
@@ -36,19 +51,16 @@ ExitCode render_command(const Options& options, Console& console) {
   const Load load = load_options(options);
   const Build build(read_to_build(options, options.to, load.execution_time, console),
                     build_options(options, options.to));
-  if (!is_sound(build.findings(), console)) return ExitCode::BadInput;
+  Status status = report_findings(build.findings(), console);
 
   const bool as_json = options.format == OutputFormat::Json;
-  const std::vector<Rendered> scripts = parallel_map(build.order().size(), options.jobs, [&](std::size_t i) {
-    return render(build, build.order()[i], load, as_json ? Layout::Compact : Layout::Pretty);
-  });
-  Status status = Status::Done;
+  const std::vector<Rendered> scripts =
+      render(build, load, as_json ? Layout::Compact : Layout::Pretty, on_threads(options.jobs));
   for (const Rendered& script : scripts) {
     console.report(script.findings);
     status = std::max(status, script.status);
   }
-  // Half a script could be run by mistake.
-  if (status == Status::Done)
+  if (status == Status::Done || std::ranges::count(scripts, Status::Done, &Rendered::status) > 0)
     as_json ? print_rendered_json(build, scripts, console) : print_rendered_text(build, scripts, console);
   return static_cast<ExitCode>(status);
 }

@@ -13,16 +13,17 @@ ExitCode run_command(const Options& options, Console& console) {
                        .dry_run = options.dry_run,
                        .layout = options.format == OutputFormat::Json ? Layout::Compact : Layout::Pretty,
                        .announce = [&](const Diagnostic& finding) { console.report(finding); }};
-  const auto database = connect_lazily(
-      options.database, connect_options(options, options.dry_run ? Access::ReadOnly : Access::ReadWrite, console));
+  const Destination destination =
+      destination_of(options, options.dry_run ? Access::ReadOnly : Access::ReadWrite, console);
+  const auto database = connect_lazily(destination.url, destination.options);
   const Dialect& target = database->dialect();
   check_target(options, target);
   BuildOptions building = build_options(options, &target);
   building.database = database.get();
   const Build build(read_to_build(options, &target, settings.load.execution_time.value_or(settings.now), console),
                     building);
-  if (!is_sound(build.findings(), console) || !is_sound(check_run(build, settings.load), console))
-    return ExitCode::BadInput;
+  const Status reading = report_findings(build.findings(), console);
+  if (reading != Status::Done && std::ranges::none_of(build.items(), &BuildItem::is_loaded)) return ExitCode::BadInput;
 
   settings.starting = [&](const Model& model, std::size_t number) {
     console.progress(fmt::format("[{}/{}] {}", number, build.order().size(), model.label));
@@ -30,7 +31,7 @@ ExitCode run_command(const Options& options, Console& console) {
   RunReport report(console, options.format, options.dry_run);
   const Status status = run(build, *database, settings, std::bind_front(&RunReport::add, &report));
   report.finish();
-  return static_cast<ExitCode>(status);
+  return static_cast<ExitCode>(std::max(status, reading));
 }
 
 }  // namespace sqlrewrite::tool

@@ -25,6 +25,8 @@ struct ConnectOptions {
   /// Called once, with a message for the user, when such a wait begins; and once for each statement that has waited
   /// a second for a lock on PostgreSQL.
   std::function<void(std::string)> on_wait;
+  /// Statements that each session starts with. No message shows them.
+  std::vector<std::string> setup;
 };
 
 /// Opens `duckdb:FILE`, `sqlite:FILE` (either may be `:memory:`), `postgresql://...` or `odbc:CONNECTION_STRING`.

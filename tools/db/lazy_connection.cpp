@@ -25,7 +25,8 @@ class LazyConnection final : public Connection {
  private:
   Connection& opened() const {
     if (!connection_)
-      connection_ = exists_ ? connect(url_, options_) : connect(std::string(dialect().name) + "::memory:");
+      connection_ = exists_ ? connect(url_, options_)
+                            : connect(std::string(dialect().name) + "::memory:", {.setup = options_.setup});
     return *connection_;
   }
 

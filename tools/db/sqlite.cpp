@@ -3,6 +3,8 @@
 #include <array>
 #include <atomic>
 
+#include <sqlrewrite/project/regex.hpp>
+
 #include "cli/interrupt.hpp"
 #include "db/driver.hpp"
 
@@ -30,6 +32,12 @@ struct Api {
   decltype(&sqlite3_column_bytes) value_size = library["sqlite3_column_bytes"];
   decltype(&sqlite3_changes64) changes = library["sqlite3_changes64"];
   decltype(&sqlite3_total_changes64) total_changes = library["sqlite3_total_changes64"];
+  decltype(&sqlite3_create_function_v2) create_function = library["sqlite3_create_function_v2"];
+  decltype(&sqlite3_value_text) argument_text = library["sqlite3_value_text"];
+  decltype(&sqlite3_get_auxdata) kept = library["sqlite3_get_auxdata"];
+  decltype(&sqlite3_set_auxdata) keep = library["sqlite3_set_auxdata"];
+  decltype(&sqlite3_result_int) give_number = library["sqlite3_result_int"];
+  decltype(&sqlite3_result_error) give_error = library["sqlite3_result_error"];
 };
 
 const Api& api() {
@@ -45,6 +53,24 @@ Cell read_cell(sqlite3_stmt* statement, int column) {
   return std::string(bytes, bytes + api().value_size(statement, column));
 }
 
+/// `text REGEXP pattern`, which SQLite leaves to its client.
+void regexp(sqlite3_context* call, int /*count*/, sqlite3_value** arguments) {
+  const auto text_at = [&](int place) {
+    return static_cast<const char*>(static_cast<const void*>(api().argument_text(arguments[place])));
+  };
+  const char* pattern = text_at(0);
+  const char* text = text_at(1);
+  if (pattern == nullptr || text == nullptr) return;
+  const auto* kept = static_cast<const Regex*>(api().kept(call, 0));
+  try {
+    std::unique_ptr<Regex> fresh = kept == nullptr ? std::make_unique<Regex>(pattern) : nullptr;
+    api().give_number(call, (kept != nullptr ? *kept : *fresh).finds(text) ? 1 : 0);
+    if (fresh) api().keep(call, 0, fresh.release(), [](void* old) { delete static_cast<Regex*>(old); });
+  } catch (const Failure& failure) {
+    api().give_error(call, failure.what(), -1);
+  }
+}
+
 class Session final : public Connection {
  public:
   Session(const std::string& path, const ConnectOptions& options) : wait_(path, options) {
@@ -57,6 +83,8 @@ class Session final : public Connection {
       if (status != SQLITE_OK) throw_error();
       // Otherwise a quoted column that does not exist would be read as a string, and stored in every row.
       api().configure(opened, SQLITE_DBCONFIG_DQS_DML, 0, nullptr);
+      api().create_function(opened, "regexp", 2, SQLITE_UTF8 | SQLITE_DETERMINISTIC, nullptr, regexp, nullptr, nullptr,
+                            nullptr);
       api().on_busy(opened, keep_waiting, this);
       interrupt_.emplace([this] {
         cancelled_ = true;

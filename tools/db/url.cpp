@@ -125,10 +125,19 @@ void register_scheme(std::string scheme, const Dialect& dialect,
 
 std::unique_ptr<Connection> connect(std::string_view url, const ConnectOptions& options) {
   const Scheme& scheme = require_scheme(url);
+  std::string_view current;
   try {
-    return scheme.open(std::string(url.substr(scheme.name.size() + 1)), options);
+    std::unique_ptr<Connection> connection = scheme.open(std::string(url.substr(scheme.name.size() + 1)), options);
+    for (const std::string& statement : options.setup) current = statement, connection->execute(statement);
+    return connection;
   } catch (const DatabaseError& error) {
-    throw DatabaseError(without_passwords(error.what(), url), error.kind);
+    std::string message = without_passwords(error.what(), url);
+    // Any string in a statement may be a secret.
+    for (bool is_string = false; !current.empty(); is_string = !is_string) {
+      if (const std::string_view piece = text::take_until(current, '\''); is_string && !piece.empty())
+        mask_word(message, piece);
+    }
+    throw DatabaseError(options.setup.empty() ? message : message.substr(0, message.find("\n\nLINE")), error.kind);
   }
 }
 

@@ -10,6 +10,10 @@ enum class Code : std::uint8_t {
   Syntax,
   Model,           ///< A model's header, kind or statements.
   Macro,           ///< A macro or template whose value is not known without running it.
+  Variable,        ///< A variable has no value, or none that can be read.
+  Misspelt,        ///< The same, where another variable has nearly its name.
+  Setting,         ///< A setting that is not obeyed, and is not harmless.
+  LeftOut,         ///< A model reads one that cannot be loaded.
   RenderedSyntax,  ///< Jinja rendered text that is not SQL.
   Selector,
   Cycle,
@@ -25,6 +29,7 @@ enum class Code : std::uint8_t {
   Migration,     ///< The same of a migration.
   Unchecked,     ///< A change that `plan` cannot see through.
   Guard,         ///< The rows of a batch must not be loaded.
+  Audit,         ///< An audit found rows, or cannot be run.
   TimeGoesBack,  ///< A history has a version later than the load.
   Database,      ///< The engine refused a statement.
   // A ruling on the `Effect` of the same name:

@@ -22,6 +22,8 @@ struct CatalogTable {
   bool complete = true;
   /// What identifies it in two versions of a project that spell its name differently, such as dbt's `unique_id`.
   std::string id;
+  /// It was written down once, and the table may have gained columns since.
+  bool may_be_outdated = false;
 };
 
 class Catalog {

@@ -27,7 +27,8 @@ class ModelGraph {
 
   Indices parents(Index model) const { return parents_.of(model); }
   Indices children(Index model) const { return children_.of(model); }
-  /// Every model, each after its parents (except those in its own cycle) and otherwise in the list's order.
+  /// Every model, each after its parents (except those in its own cycle) and otherwise in the list's order. It also
+  /// comes after the models that its audits read, unless those in turn wait for it.
   Indices order() const { return order_; }
   /// Each group of models that depend on one another.
   const std::vector<std::vector<Index>>& cycles() const { return cycles_; }
@@ -44,7 +45,9 @@ class ModelGraph {
   };
   void index_names();
   void link();
-  void sort();
+  /// Gives the cycles. The models of one stand in the order of their `rank`.
+  std::vector<std::vector<Index>> sort(const Edges& before, Indices rank);
+  void sort_by_audits();
 
   std::span<const Model> models_;
   /// Open addressing, by the hash of a name's last two parts.

@@ -80,15 +80,44 @@ struct SeedOptions {
   char quote = '"';
   /// 0: none.
   char escape = 0;
+  bool doubled_quotes = true;
   /// Empty for UTF-8 or UTF-16.
   std::string_view encoding;
   bool skip_initial_space = false;
-  /// Whether an empty field and words such as `NULL` and `N/A` are NULL.
+  /// Whether an empty field and `NULL` are NULL, and outside text columns also words such as `N/A`.
   bool default_nulls = true;
-  /// Further texts that are NULL: Literals.
-  Refs nulls;
+  /// Further texts that are NULL, each after its column's name. An empty name stands for all columns.
+  std::vector<std::pair<std::string, std::string>> nulls;
+  /// `dmy`, `mdy` or `ymd`; empty if it is not given.
+  std::string_view date_order;
   /// The header has no `columns`.
   bool infer_types = true;
+};
+
+/// A setting that has an effect in its own tool, and would have none here.
+struct BlockingSetting {
+  std::string name;
+  /// As written.
+  std::string value;
+  /// The engines on which its own tool passes over it too, with spaces between them.
+  std::string_view harmless_on;
+  Diagnostic refusal;
+  bool operator==(const BlockingSetting& other) const { return name == other.name && value == other.value; }
+};
+
+/// SQLMesh's `normalization_strategy`: the letter case that names are given before they are quoted.
+enum class NameFolding : std::uint8_t { Engine, Lower, Upper, None, LowerEvenQuoted, UpperEvenQuoted };
+
+/// One call of an audit: a query for rows that a load must not leave.
+struct Audit {
+  std::string_view name;
+  /// Of the call, in the model's file.
+  Span span;
+  bool blocking = true;
+  /// In the model's dialect. Only `load_model` can complete it.
+  Ref query{};
+  /// Why it cannot be run. It then has no query, and if it is blocking the model has no load.
+  std::optional<Diagnostic> unread;
 };
 
 namespace detail {
@@ -111,6 +140,18 @@ struct Model {
   bool enabled = true;
   /// The MODEL Block, with every property, also those that nothing here uses. Null for plain SQL and dbt nodes.
   Ref header{};
+  /// All that the header says was read, even if the model is opaque.
+  bool header_is_read = false;
+  std::vector<BlockingSetting> blocking;
+  /// The gateway that its header names, in lower case.
+  std::string gateway;
+  /// Set if that is not the chosen gateway: its engine, or the model's dialect if that is not known.
+  const Dialect* other_gateway = nullptr;
+  /// Another tool builds its table.
+  bool built_elsewhere = false;
+  /// It calls a Python macro for which the project gives SQL.
+  bool stands_in_for_python = false;
+  NameFolding folding = NameFolding::Engine;
 
   /// Set where the model cannot be read, as for Python: why. It then has no query.
   std::optional<Diagnostic> opaque;
@@ -122,6 +163,11 @@ struct Model {
   /// A seed's is a VALUES query over its rows, or null where only its columns were read.
   Ref query{};
   Refs statements_after;
+  /// If the load that creates the table has other statements than later ones: those.
+  bool has_creating_stage = false;
+  Refs creating_before;
+  Refs creating_after;
+  std::vector<Audit> audits;
   /// ColumnDefs, from `columns (...)`, a seed or a contract. They are then the table's columns.
   Refs declared_columns;
   /// Tables.
@@ -150,6 +196,8 @@ struct Model {
   Refs partitioned_by;
   Refs clustered_by;
   HistoryOptions history;
+  /// Of a CUSTOM model.
+  std::string_view materialization;
   /// `VIEW (materialized true)`
   bool materialized = false;
   /// dbt's delete+insert: the batch replaces all rows of its keys, and may hold several rows a key.
@@ -165,9 +213,11 @@ struct Model {
   /// For a dbt incremental model or snapshot, its `on_schema_change`.
   std::string_view dbt_on_schema_change;
 
-  /// What `with_range` expands again. Null unless the model reads the range.
+  /// What `with_range` expands again. Null unless the model or one of its audits reads the range.
   std::shared_ptr<const detail::ModelOrigin> origin;
 
+  /// Why a setting forbids its load in its present dialect, or null.
+  const Diagnostic* blocked() const;
   /// Whether each load covers a range of time.
   bool has_range() const { return reads_range || kind == ModelKind::IncrementalByTimeRange; }
   bool is_history() const { return kind == ModelKind::HistoryByTime || kind == ModelKind::HistoryByColumn; }
@@ -184,6 +234,9 @@ std::optional<Policy> find_policy(std::string_view name);
 /// The dialect that a header or a project's configuration names, where settings may follow a comma and near relatives
 /// such as `hive` and `presto` count.
 Result<const Dialect*> read_dialect(std::string_view setting);
+
+/// What those settings say of letter case. One that is neither obeyed nor harmless is an error.
+Result<NameFolding> read_name_folding(std::string_view setting);
 
 /// A Model's `id` for a table name: equal exactly for names that the engine takes for one.
 std::string model_id(Path name, const Dialect& dialect);

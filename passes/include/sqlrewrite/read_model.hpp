@@ -9,9 +9,9 @@ namespace sqlrewrite {
 
 /// The value of a variable, as a configuration file would give it.
 struct Variable {
-  enum class Kind : std::uint8_t { Null, Boolean, Number, Text, List, Map };
+  enum class Kind : std::uint8_t { Null, Boolean, Number, Text, List, Map, Unknown };
   Kind kind = Kind::Null;
-  /// A scalar as written; a Boolean is `true` or `false`.
+  /// A scalar as written; a Boolean is `true` or `false`. Of an Unknown, why it cannot be read.
   std::string text;
   /// A List's items or a Map's values.
   std::vector<Variable> items;
@@ -21,6 +21,9 @@ struct Variable {
   static Variable scalar(std::string text);
   bool operator==(const Variable&) const = default;
 };
+
+/// By lower-case name. An Unknown called `*` stands for every other name.
+using Variables = std::map<std::string, Variable, std::less<>>;
 
 /// A project's `model_defaults`. The policies hold for incremental kinds only.
 struct ModelDefaults {
@@ -34,7 +37,78 @@ struct ModelDefaults {
   std::string cron;
   std::string interval_unit;
   bool allow_partials = false;
+  /// Calls of audits, as a header would have them: `not_null(columns := id)`.
+  std::vector<std::string> audits;
+  /// They come ahead of a model's own statements on that side of its query.
+  std::vector<std::string> statements_before;
+  std::vector<std::string> statements_after;
+  /// For a `time_column` that gives none.
+  std::string time_format;
+  NameFolding folding = NameFolding::Engine;
   bool operator==(const ModelDefaults&) const = default;
+};
+
+/// An `AUDIT (...)` header with its query.
+struct AuditSource {
+  std::shared_ptr<const SourceFile> file;
+  Span span;
+  /// Unless its header names another.
+  const Dialect* dialect = nullptr;
+  /// Another audit has the same name.
+  bool is_ambiguous = false;
+
+  std::string_view text() const { return std::string_view(file->text).substr(span.begin, span.end - span.begin); }
+  bool operator==(const AuditSource& other) const {
+    return text() == other.text() && dialect == other.dialect && is_ambiguous == other.is_ambiguous;
+  }
+};
+
+/// An option of a kind that stands outside the model's file.
+struct KindOption {
+  std::string name;
+  /// As a header would have it.
+  std::string value;
+  std::shared_ptr<const SourceFile> file;
+  Span span;
+  bool operator==(const KindOption& other) const { return name == other.name && value == other.value; }
+};
+
+struct Gateway {
+  Variables variables;
+  /// Null if it is not known.
+  const Dialect* engine = nullptr;
+  bool operator==(const Gateway&) const = default;
+};
+
+/// The rest of what a project tells its models.
+struct ProjectSettings {
+  /// The chosen one's name, and the others by theirs, in lower case.
+  std::string gateway;
+  std::map<std::string, Gateway, std::less<>> gateways;
+  /// By lower-case name: the audits that any model may call, and the SQL that stands in for Python macros.
+  std::map<std::string, AuditSource> audits;
+  std::map<std::string, std::string, std::less<>> macros;
+  /// By a model's `id`. A later one wins.
+  std::map<std::string, std::vector<KindOption>, std::less<>> options;
+  /// Those that stop every model, and those of `model_defaults`, which a model's own word overrides.
+  std::vector<BlockingSetting> blocking;
+  std::vector<BlockingSetting> blocking_defaults;
+  /// The names of settings that are to count as harmless, with spaces between them.
+  std::string ignored;
+  bool operator==(const ProjectSettings&) const = default;
+};
+
+/// Cheap to copy, since each model with a range keeps its context.
+class SharedSettings {
+ public:
+  SharedSettings(ProjectSettings settings = {})  // NOLINT(google-explicit-constructor)
+      : settings_(std::make_shared<const ProjectSettings>(std::move(settings))) {}
+  const ProjectSettings& operator*() const { return *settings_; }
+  const ProjectSettings* operator->() const { return settings_.get(); }
+  bool operator==(const SharedSettings& other) const { return *settings_ == *other; }
+
+ private:
+  std::shared_ptr<const ProjectSettings> settings_;
 };
 
 /// All that a model's meaning depends on beside its text.
@@ -42,13 +116,13 @@ struct ModelContext {
   /// For a model that names none. Null for DuckDB.
   const Dialect* dialect = nullptr;
   ModelDefaults defaults;
-  /// By lower-case name.
-  std::map<std::string, Variable, std::less<>> variables;
+  Variables variables;
   Times times;
   /// Templates whose `{% macro %}`s a model's Jinja may call.
   std::vector<std::string> jinja_macros;
   /// The tables that `@STAR` and `@UNION` may look into. May be null.
   const Catalog* catalog = nullptr;
+  SharedSettings settings;
   bool operator==(const ModelContext&) const = default;
 };
 
@@ -62,7 +136,7 @@ Result<std::vector<Model>> read_models(std::shared_ptr<const SourceFile> file, c
 /// The model as it is for another range, with its macros expanded again. `catalog` is as in `ModelContext`.
 Result<Model> with_range(const Model& model, const LoadRange& range, const Catalog* catalog = nullptr);
 
-/// For a file that `read_models` refused: a `broken` Model for `error`, under the name that it seems to have.
+/// For a file that `read_models` refused: a `broken` Model for `error`, with as much of its header as can be read.
 Model broken_model(std::shared_ptr<const SourceFile> file, const ModelContext& context, Diagnostic error);
 
 /// `read_models` for a file of one model.

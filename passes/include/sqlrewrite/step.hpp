@@ -32,6 +32,9 @@ struct Step {
   Effect effect = Effect::None;
   /// Of a guard: that of its refusal.
   Code code{};
+  /// Of an audit: a query for the number of all its offenders, and the place of its call.
+  Ref total{};
+  Span span;
 };
 
 }  // namespace sqlrewrite

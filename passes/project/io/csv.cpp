@@ -89,7 +89,7 @@ class CsvScanner {
         at_ += 2;
       } else if (text_[at_] != options_.quote) {
         text += take_character();
-      } else if (++at_ < text_.size() && text_[at_] == options_.quote) {
+      } else if (++at_ < text_.size() && text_[at_] == options_.quote && options_.doubled_quotes) {
         text += text_[at_++];
       } else {
         break;

@@ -24,7 +24,9 @@ struct CsvOptions {
   /// Unless given: what a first line `sep=;` says, else whichever of `,` `;` tab `|` splits the header most.
   std::optional<char> separator;
   char quote = '"';
-  /// Makes the next character plain text. A doubled quote is always a quote.
+  /// Inside quotes, two of them stand for one.
+  bool doubled_quotes = true;
+  /// Makes the next character plain text.
   std::optional<char> escape;
   /// Passes over spaces after a separator.
   bool skip_initial_space = false;

@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <filesystem>
 #include <set>
 
@@ -76,6 +77,12 @@ std::shared_ptr<const SourceFile> Files::source(const std::string& path) const {
 std::optional<std::string> Environment::value(const std::string& name) const {
   const char* found = std::getenv(name.c_str());
   return found != nullptr ? std::optional<std::string>(found) : std::nullopt;
+}
+
+std::vector<std::string> Environment::names() const {
+  std::vector<std::string> all;
+  for (char** entry = environ; *entry != nullptr; ++entry) all.emplace_back(*entry, std::strcspn(*entry, "="));
+  return all;
 }
 
 const Environment& process_environment() {

@@ -12,7 +12,7 @@
 #include <unordered_set>
 
 #include <sqlrewrite/project/files.hpp>
-#include "macro/jinja.hpp"
+#include "macro/templates.hpp"
 #include "text.hpp"
 
 namespace sqlrewrite::project {
@@ -20,19 +20,17 @@ namespace {
 
 constexpr std::string_view stand_in_prefix = "__jinja_";
 
-std::optional<Variable> call_config_function(const Environment& environment, std::string_view function,
-                                             std::span<const Variable> arguments) {
-  const bool is_user = function == "user" && arguments.empty();
-  if (!is_user && (function != "env_var" || arguments.empty() || arguments.size() > 2)) return {};
-  if (auto value = environment.value(is_user ? "USER" : arguments[0].text))
-    return detail::text_value(std::move(*value));
-  return arguments.size() == 2 ? arguments[1] : Variable{};
+Variable call_config_function(const Environment& environment, std::string_view function, std::string_view key,
+                              const Variable& otherwise, Span /*span*/) {
+  const std::string name(function == "user" ? "USER" : key);
+  if (auto value = environment.value(name)) return detail::text_value(std::move(*value));
+  return otherwise;
 }
 
 /// The file with a stand-in for each `{{ }}`, so that no value can break the YAML or show in a message.
 std::shared_ptr<const SourceFile> render_yaml_template(const std::shared_ptr<const SourceFile>& file,
                                                        const Environment& environment, std::vector<Variable>& values) {
-  const detail::JinjaScope scope{[](std::string_view, Span) { return std::nullopt; },
+  const detail::JinjaScope scope{[](std::string_view, Span) { return std::nullopt; }, "env_var user",
                                  std::bind_front(call_config_function, std::cref(environment)),
                                  [&](const Variable& value, Span) {
                                    values.push_back(value);
@@ -121,6 +119,7 @@ class YamlBuilder final : public YAML::EventHandler {
   }
 
   void add(Yaml node, YAML::anchor_t anchor) {
+    node.file = file_;
     if (anchor != YAML::NullAnchor) {
       count(node, 0, node.span);
       anchors_[anchor] = node;
@@ -155,13 +154,14 @@ class YamlBuilder final : public YAML::EventHandler {
     }
   }
 
-  /// A scalar that needs a variable which the environment lacks is Null.
+  /// A scalar that needs a variable which the environment lacks is Unknown.
   void fill_stand_ins(Yaml& node) const {
     for (std::size_t at = 0; !values_.empty() && (at = node.text.find(stand_in_prefix, at)) != std::string::npos;) {
       const std::size_t digits = at + stand_in_prefix.size();
       const std::size_t index = std::strtoul(node.text.c_str() + digits, nullptr, 10);
       if (index >= values_.size() || values_[index].kind == Variable::Kind::Null) {
-        node = {.span = node.span};
+        node = {
+            .kind = Yaml::Kind::Unknown, .span = node.span, .why = "it needs an environment variable that is not set"};
         return;
       }
       const std::string value = detail::text_of(values_[index]);
@@ -182,12 +182,24 @@ class YamlBuilder final : public YAML::EventHandler {
 
 const Yaml& Yaml::operator[](std::string_view key) const {
   static const Yaml none;
-  const auto found = std::find_if(keys.begin(), keys.end(),
-                                  [&](const Yaml& one) { return detail::equal_ignoring_case(one.text, key); });
-  return found != keys.end() ? items[static_cast<std::size_t>(found - keys.begin())] : none;
+  if (kind == Kind::Unknown) return *this;
+  auto found = std::ranges::find_if(keys, [&](const Yaml& one) { return detail::equal_ignoring_case(one.text, key); });
+  if (found == keys.end()) found = std::ranges::find(keys, "*", &Yaml::text);
+  if (found == keys.end()) return none;
+  const Yaml& value = items[static_cast<std::size_t>(found - keys.begin())];
+  return found->text != "*" || key == "*" || value.kind == Kind::Unknown ? value : none;
+}
+
+const Yaml* Yaml::unknown() const {
+  if (kind == Kind::Unknown) return this;
+  for (const Yaml& item : items) {
+    if (const Yaml* found = item.unknown()) return found;
+  }
+  return nullptr;
 }
 
 Variable Yaml::to_variable() const {
+  if (const Yaml* gap = unknown()) return {Variable::Kind::Unknown, gap->why};
   if (kind == Kind::Null) return {};
   if (kind == Kind::Scalar) return quoted ? detail::text_value(text) : Variable::scalar(text);
   Variable value{kind == Kind::List ? Variable::Kind::List : Variable::Kind::Map};
@@ -196,31 +208,49 @@ Variable Yaml::to_variable() const {
   return value;
 }
 
-const Yaml& YamlFile::expect(const Yaml& node, Yaml::Kind kind, std::string_view what) const {
-  if (!node || node.kind == kind) return node;
-  if (kind == Yaml::Kind::Map)
-    fail_in(file, node.span, fmt::format("{} must be a mapping, with lines of 'key: value'", what));
-  fail_in(file, node.span, fmt::format("{} must be {}", what, kind == Yaml::Kind::List ? "a list" : "a single value"));
+const Yaml& Yaml::expect(Kind wanted, std::string_view what) const {
+  if (kind == Kind::Null || kind == wanted) return *this;
+  if (kind == Kind::Unknown) refuse(fmt::format("{} is not known: {}", what, why));
+  if (wanted == Kind::Map) refuse(fmt::format("{} must be a mapping, with lines of 'key: value'", what));
+  refuse(fmt::format("{} must be {}", what, wanted == Kind::List ? "a list" : "a single value"));
 }
 
-const Dialect& YamlFile::dialect(const Yaml& setting, const Dialect& otherwise) const {
-  if (expect(setting, Yaml::Kind::Scalar, "'dialect'").text.empty()) return otherwise;
-  if (const Result<const Dialect*> chosen = read_dialect(environment->revealed(setting.text))) return **chosen;
-  const Result<const Dialect*> found = read_dialect(setting.text);
-  if (!found) fail_in(file, setting.span, found.diagnostics.back().message, found.diagnostics.back().hint);
-  return **found;
+void Yaml::refuse(std::string message, std::string hint) const {
+  fail_in(file, span, std::move(message), std::move(hint));
 }
 
-void YamlFile::refuse_misspelt_keys(const Yaml& map, std::string_view ours) const {
-  const std::vector<std::string_view> known = detail::split(ours);
-  for (const Yaml& key : map.keys) {
-    if (std::find(known.begin(), known.end(), detail::lower(key.text)) != known.end()) continue;
-    std::string hint = detail::suggestion(key.text, known);
-    if (!hint.empty()) fail_in(file, key.span, fmt::format("unknown setting '{}'", key.text), std::move(hint));
+void Yaml::set(const Yaml& key, Yaml value) {
+  if (kind == Kind::Unknown)
+    *this = {Kind::Map, false, span, "", {*this}, {{Kind::Scalar, false, span, "*", {}, {}, file}}, file};
+  if (kind != Kind::Map) *this = {.kind = Kind::Map, .span = key.span, .file = key.file};
+  const auto found =
+      std::ranges::find_if(keys, [&](const Yaml& one) { return detail::equal_ignoring_case(one.text, key.text); });
+  if (found != keys.end()) {
+    items[static_cast<std::size_t>(found - keys.begin())] = std::move(value);
+    return;
+  }
+  keys.push_back(key);
+  items.push_back(std::move(value));
+}
+
+void Yaml::merge(const Yaml& other) {
+  if (other.kind != Kind::Map && other) *this = other;
+  for (std::size_t i = 0; i < other.keys.size(); ++i) {
+    Yaml value = (*this)[other.keys[i].text];
+    value.merge(other.items[i]);
+    set(other.keys[i], std::move(value));
   }
 }
 
-YamlFile read_yaml(std::shared_ptr<const SourceFile> file, const Environment& environment) {
+const Dialect& dialect_of(const Yaml& setting, const Dialect& otherwise, const Environment& environment) {
+  if (setting.unknown() != nullptr || setting.expect(Yaml::Kind::Scalar, "'dialect'").text.empty()) return otherwise;
+  if (const Result<const Dialect*> chosen = read_dialect(environment.revealed(setting.text))) return **chosen;
+  const Result<const Dialect*> found = read_dialect(setting.text);
+  if (!found) setting.refuse(found.diagnostics.back().message, found.diagnostics.back().hint);
+  return **found;
+}
+
+Yaml read_yaml(std::shared_ptr<const SourceFile> file, const Environment& environment) {
   std::vector<Variable> values;
   if (file->text.find("{{") != std::string::npos || file->text.find("{%") != std::string::npos) {
     file = render_yaml_template(file, environment, values);
@@ -241,7 +271,7 @@ YamlFile read_yaml(std::shared_ptr<const SourceFile> file, const Environment& en
   } catch (const YAML::Exception& error) {
     fail_in(file, span_of_mark(error.mark), "this is not valid YAML: " + error.msg, likely_cause(text));
   }
-  return {std::move(file), builder.take(), &environment};
+  return builder.take();
 }
 
 }  // namespace sqlrewrite::project

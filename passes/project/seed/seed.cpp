@@ -5,66 +5,17 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
-#include <charconv>
 #include <filesystem>
 
 #include <sqlrewrite/project/files.hpp>
 #include "facts/types.hpp"
 #include "model/options.hpp"
-#include "project/io/csv.hpp"
-#include "project/seed/seed_time.hpp"
+#include "model/trees.hpp"
+#include "project/seed/seed_column.hpp"
 #include "text.hpp"
 
 namespace sqlrewrite::project {
 namespace {
-
-std::string_view without_spaces(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
-  return text.substr(0, text.find_last_not_of(" \t") + 1);
-}
-
-template <class Number>
-bool spells_number(std::string_view text) {
-  if (text.starts_with('+')) text.remove_prefix(1);
-  Number number{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return error == std::errc() && end == text.data() + text.size() &&
-         text.find_first_of("0123456789") != std::string_view::npos;
-}
-
-/// The narrowest kind that keeps the value. `007`, and an integer too long for 64 bits, are codes and stay text.
-TypeKind kind_of_field(std::string_view text) {
-  if (detail::equal_ignoring_case(text, "true") || detail::equal_ignoring_case(text, "false")) return TypeKind::Boolean;
-  const std::string_view digits = text.substr(text.starts_with('-') ? 1 : 0);
-  if (text.starts_with('+') || (digits.size() > 1 && digits[0] == '0' && detail::is_digit(digits[1])))
-    return TypeKind::Text;
-  if (spells_number<std::int64_t>(text)) return TypeKind::Int64;
-  return text.find_first_of(".eE") != std::string_view::npos && spells_number<double>(text) ? TypeKind::Float64
-                                                                                            : TypeKind::Text;
-}
-
-/// As a spreadsheet shows one: `1,234.50`, `1.234,5`, `$12`, `(20.25)`, `5%`, or with the minus sign U+2212.
-bool is_dressed_number(std::string_view text) {
-  constexpr std::array<std::string_view, 10> marks{",", "(", ")", "%", "$", "€", "£", "\u2212", "\u00A0", "\u202F"};
-  bool marked = false;
-  bool has_digit = false;
-  for (text.remove_prefix(text.starts_with('-') ? 1 : 0); !text.empty();) {
-    const auto* mark = std::ranges::find_if(marks, [&](std::string_view one) { return text.starts_with(one); });
-    if (mark == marks.end() && !detail::is_digit(text[0]) && text[0] != '.') return false;
-    marked = marked || mark != marks.end();
-    has_digit = has_digit || detail::is_digit(text[0]);
-    text.remove_prefix(mark != marks.end() ? mark->size() : 1);
-  }
-  return marked && has_digit;
-}
-
-std::string spelling_of(TypeKind kind) {
-  if (is_integer(kind)) return "write a whole number as -1234, with no separators or units";
-  if (is_number(kind)) return "write a number as -1234.5, with no other separators or units";
-  if (kind == TypeKind::Boolean) return "write true or false";
-  return is_text(kind) ? "it is too long" : "write a date as 2024-01-31, and a time as 2024-01-31 13:30:00";
-}
 
 class SeedLoader {
  public:
@@ -77,7 +28,8 @@ class SeedLoader {
         csv_(std::move(csv)),
         with_rows_(with_rows),
         warnings_(warnings) {
-    CsvOptions options{.quote = seed_.quote, .skip_initial_space = seed_.skip_initial_space};
+    CsvOptions options{
+        .quote = seed_.quote, .doubled_quotes = seed_.doubled_quotes, .skip_initial_space = seed_.skip_initial_space};
     if (seed_.delimiter != 0) options.separator = seed_.delimiter;
     if (seed_.escape != 0) options.escape = seed_.escape;
     const std::size_t all_rows = std::exchange(options.max_rows, 0);
@@ -92,13 +44,12 @@ class SeedLoader {
     std::vector<Ref> columns;
     std::unordered_set<std::string> seen;
     for (const CsvField& heading : table_.header) {
-      const Name name = detail::name_of(arena_, heading.text);
+      const Name name = detail::folded(arena_, detail::name_of(arena_, heading.text), model_.folding, dialect_);
       if (heading.text.empty()) fail_in(csv_, heading.span, "this column has no name");
       if (!seen.insert(dialect_.name_key(name)).second)
         fail_in(csv_, heading.span, fmt::format("the column '{}' appears twice", heading.text));
-      const TypeKind kind = kind_of_column(columns.size());
-      if (kind == TypeKind::Text && with_rows_) warn_of_numbers_as_text(columns.size());
-      Ref type = type_node(arena_, make_type(kind, dialect_), dialect_);
+      Diagnostics unused;
+      Ref type = type_node(arena_, column(columns.size()).inferred_type(with_rows_ ? warnings_ : unused), dialect_);
       columns.push_back(arena_.make(ColumnDef{name, type}, seed_.span));
     }
     model_.declared_columns = arena_.list(columns);
@@ -134,18 +85,16 @@ class SeedLoader {
     std::vector<Ref> items;
     std::vector<Ref> names;
     for (std::size_t i = 0; i < places.size(); ++i) {
-      const ColumnDef& column = *as<ColumnDef>(model_.declared_columns[i]);
-      const DataType stored = resolve_type(column.type, dialect_);
-      const DataType type = meant_type(column.type, stored);
-      const DateOrder order = date_order(type, places[i]);
-      for (std::size_t row = 0; row < rows.size(); ++row) {
-        rows[row].push_back(table_.rows.empty() ? build_.null()
-                                                : value(table_.rows[row][places[i]], column, type, order));
-      }
+      const ColumnDef& declared = *as<ColumnDef>(model_.declared_columns[i]);
+      const DataType stored = resolve_type(declared.type, dialect_);
+      const DataType type = meant_type(declared.type, stored);
+      const std::vector<Ref> values = column(places[i]).values(build_, type);
+      for (std::size_t row = 0; row < rows.size(); ++row)
+        rows[row].push_back(values.empty() ? build_.null() : values[row]);
       Ref target = cast_type_node(arena_, type == stored ? type : make_type(type.kind, dialect_), dialect_);
-      items.push_back(
-          build_.alias(build_.cast(build_.column(column.name), target != nullptr ? target : column.type), column.name));
-      names.push_back(arena_.make(ColumnDef{column.name}));
+      items.push_back(build_.alias(
+          build_.cast(build_.column(declared.name), target != nullptr ? target : declared.type), declared.name));
+      names.push_back(arena_.make(ColumnDef{declared.name}));
     }
     std::vector<Ref> tuples;
     tuples.reserve(rows.size());
@@ -173,119 +122,7 @@ class SeedLoader {
            });
   }
 
-  /// In quotes, a word is itself.
-  bool is_null(const CsvField& field) const {
-    static constexpr std::array<std::string_view, 11> words{"",     "NULL", "null", "NA",  "N/A", "n/a",
-                                                            "#N/A", "<NA>", "NaN",  "nan", "None"};
-    if (seed_.default_nulls && !field.quoted && std::find(words.begin(), words.end(), field.text) != words.end())
-      return true;
-    return std::any_of(seed_.nulls.begin(), seed_.nulls.end(),
-                       [&](Ref word) { return is<Literal>(word) && as<Literal>(word)->text == field.text; });
-  }
-
-  /// As in SQLMesh, a column is BIGINT, DOUBLE, BOOLEAN or text; a date is text unless it is declared.
-  TypeKind kind_of_column(std::size_t place) const {
-    TypeKind kind = TypeKind::Null;
-    for (const CsvRow& row : table_.rows) {
-      const std::string_view text = without_spaces(row[place].text);
-      if (is_null(row[place]) || text.empty()) continue;
-      const TypeKind own = kind_of_field(text);
-      if (own == TypeKind::Text || (kind != TypeKind::Null && is_number(kind) != is_number(own))) return TypeKind::Text;
-      kind = std::max(kind, own);
-    }
-    return kind == TypeKind::Null ? TypeKind::Text : kind;
-  }
-
-  /// One stray cell, or a way to write numbers, makes a whole column text, which then sorts and compares otherwise.
-  void warn_of_numbers_as_text(std::size_t place) const {
-    std::size_t values = 0;
-    std::size_t numbers = 0;
-    const CsvField* stray = nullptr;
-    for (const CsvRow& row : table_.rows) {
-      const std::string_view text = without_spaces(row[place].text);
-      if (is_null(row[place]) || text.empty()) continue;
-      const bool is_plain = spells_number<double>(text);
-      ++values;
-      if (is_plain || is_dressed_number(text)) ++numbers;
-      if (!is_plain && stray == nullptr) stray = &row[place];
-    }
-    if (stray == nullptr || 2 * numbers < values) return;
-    warnings_.push_back(
-        {Severity::Warning,
-         fmt::format("the column '{}' is read as text, since this is no plain number", table_.header[place].text),
-         stray->span, spelling_of(TypeKind::Float64) + "; or declare the seed's columns (...)", csv_});
-  }
-
-  /// One date such as `25/12/2024` settles its whole column.
-  DateOrder date_order(const DataType& type, std::size_t place) const {
-    if (type.kind != TypeKind::Date && !is_timestamp(type.kind)) return DateOrder::Unknown;
-    const CsvField* ambiguous = nullptr;
-    for (const CsvRow& row : table_.rows) {
-      const std::string_view text = without_spaces(row[place].text);
-      if (const DateOrder order = evident_order(text); order != DateOrder::Unknown) return order;
-      if (ambiguous == nullptr &&
-          parse_seed_time(text, DateOrder::DayFirst) != parse_seed_time(text, DateOrder::MonthFirst))
-        ambiguous = &row[place];
-    }
-    if (ambiguous != nullptr) {
-      const Instant time = parse_seed_time(without_spaces(ambiguous->text), DateOrder::Unknown).value_or(Instant{});
-      warnings_.push_back({Severity::Warning,
-                           fmt::format("nothing in this column tells its days from its months; this is read as {}",
-                                       to_string(time).substr(0, 10)),
-                           ambiguous->span, "write dates as YYYY-MM-DD", csv_});
-    }
-    return DateOrder::Unknown;
-  }
-
-  Ref value(const CsvField& field, const ColumnDef& column, const DataType& type, DateOrder order) const {
-    const std::string_view text = without_spaces(field.text);
-    if (is_null(field) || (text.empty() && !is_text(type.kind))) return build_.null();
-    Ref result = is_text(type.kind) ? text_value(field.text, type) : typed_value(text, type, order);
-    if (result != nullptr) return result;
-    fail_in(
-        csv_, field.span,
-        fmt::format("this value does not fit the column '{}', of type {}", column.name.text, type_text(type, dialect_)),
-        spelling_of(type.kind));
-  }
-
-  /// Null for one that a cast would cut short.
-  Ref text_value(std::string_view text, const DataType& type) const {
-    return type.size && std::cmp_greater(text::character_count(text), *type.size) ? nullptr : build_.string(text);
-  }
-
-  /// Null if the text is no value of the type.
-  Ref typed_value(std::string_view text, const DataType& type, DateOrder order) const {
-    if (type.kind == TypeKind::Boolean || (is_integer(type.kind) && kind_of_field(text) == TypeKind::Boolean)) {
-      const bool truth = detail::lists_word(" true t yes y 1 ", text);
-      if (!truth && !detail::lists_word(" false f no n 0 ", text)) return nullptr;
-      return type.kind == TypeKind::Boolean ? build_.boolean(truth) : build_.number(truth ? 1 : 0);
-    }
-    if (is_integer(type.kind)) return integer_value(text);
-    // Other numbers go in as text, which no engine rounds before the cast.
-    if (is_number(type.kind)) return spells_number<long double>(text) ? build_.string(text) : nullptr;
-    if (type.kind != TypeKind::Date && !is_timestamp(type.kind)) return build_.string(text);
-    if (text == "infinity" || text == "-infinity") return build_.string(text);
-    const std::optional<Instant> time = parse_seed_time(text, order);
-    if (!time) return nullptr;
-    // A date is the one written, whatever zone follows it.
-    if (type.kind == TypeKind::Date)
-      return build_.string(to_string(parse_instant(text.substr(0, 10)).value_or(*time)).substr(0, 10));
-    return build_.string(to_string(*time) + (type.kind == TypeKind::TimestampTz ? "+00:00" : ""));
-  }
-
-  /// A spreadsheet writes `12.0` in a column that has gaps.
-  Ref integer_value(std::string_view text) const {
-    const bool negative = text.starts_with('-');
-    text.remove_prefix(negative || text.starts_with('+') ? 1 : 0);
-    const std::size_t point = std::min(text.find('.'), text.size());
-    const std::string_view digits = text.substr(0, point);
-    if (digits.empty() || !std::all_of(digits.begin(), digits.end(), detail::is_digit) ||
-        text.find_first_not_of('0', point + 1) != std::string_view::npos) {
-      return nullptr;
-    }
-    Ref number = arena_.make(Literal{LiteralKind::Number, arena_.text(digits)});
-    return negative ? arena_.make(Unary{UnaryOp::Negate, number}) : number;
-  }
+  SeedColumn column(std::size_t place) const { return {model_, csv_, table_, place}; }
 
   Model& model_;
   const SeedOptions& seed_;
@@ -313,10 +150,20 @@ std::shared_ptr<const SourceFile> read_seed_file(const Files& files, const Model
             "a path starts at the model's file, or with $root/ at the project's folder");
   }
   if (files.withholds(path)) return nullptr;
-  // Python calls them latin-1 and cp1252. Latin-1 differs only in control characters that no text holds.
-  const bool is_western =
-      detail::lists_word(" latin1 latin-1 latin_1 iso-8859-1 iso8859-1 cp1252 windows-1252 ", seed.encoding);
-  return decode_source(files.label(path), files.bytes(path), is_western ? "WINDOWS-1252" : "UTF-8");
+  // Latin-1 differs from Windows-1252 only in control characters that no text holds.
+  std::string encoding = detail::upper(seed.encoding);
+  std::ranges::replace(encoding, '_', '-');
+  if (detail::is_listed(encoding, "LATIN1 LATIN-1 ISO-8859-1 ISO8859-1")) encoding = "WINDOWS-1252";
+  if (encoding.empty() || detail::is_listed(encoding, "UTF8 UTF-8-SIG ASCII")) encoding = "UTF-8";
+  std::string bytes = files.bytes(path);
+  try {
+    return decode_source(files.label(path), std::move(bytes), encoding);
+  } catch (Failure& failure) {
+    if (failure.diagnostic.file == nullptr) failure.diagnostic.span = seed.span;
+    failure.diagnostic.hint =
+        "name its encoding, as in csv_settings (encoding = 'cp1252') for Excel on Windows; or save it as UTF-8";
+    throw;
+  }
 }
 
 void load_seed(Model& model, Arena& arena, const std::shared_ptr<const SourceFile>& csv, bool with_rows,

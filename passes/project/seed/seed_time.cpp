@@ -49,32 +49,33 @@ std::string on_24_hours(const std::string& time) {
   return fmt::format("{}{}", hour % 12 + (plain.ends_with("pm") ? 12 : 0), time.substr(colon, time.size() - 2 - colon));
 }
 
-}  // namespace
-
-DateOrder evident_order(std::string_view text) {
-  const auto fields = split_date(text).fields;
-  if (fields[2].size() != 4 || leading_number(fields[0]) == 0 || leading_number(fields[1]) == 0)
-    return DateOrder::Unknown;
-  if (leading_number(fields[0]) > 12) return DateOrder::DayFirst;
-  return leading_number(fields[1]) > 12 ? DateOrder::MonthFirst : DateOrder::Unknown;
+/// Excel takes 30 for 1930 and Python takes 68 for 2068, so the years between are not read.
+std::string full_year(const std::string& year) {
+  if (year.size() != 2 || !detail::is_digits(year)) return year.size() == 4 ? year : "";
+  return leading_number(year) < 30 ? "20" + year : leading_number(year) > 68 ? "19" + year : "";
 }
 
-std::optional<Instant> parse_seed_time(std::string_view text, DateOrder order) {
-  if (const auto time = parse_instant(text)) return time;
-  if (text.size() == 8 && text.find_first_not_of("0123456789") == std::string_view::npos) {
-    return parse_instant(fmt::format("{}-{}-{}", text.substr(0, 4), text.substr(4, 2), text.substr(6)));
-  }
+}  // namespace
+
+std::optional<Instant> parse_seed_time(std::string_view text, std::string_view order) {
   WrittenDate date = split_date(text);
   auto& [first, second, third] = date.fields;
-  if (order == DateOrder::Unknown && text.substr(0, 3).find('.') != std::string_view::npos) order = DateOrder::DayFirst;
-  if (number_month(first)) order = DateOrder::MonthFirst;
-  if (number_month(second)) order = DateOrder::DayFirst;
-  if (first.size() != 4) {
-    if (order != DateOrder::DayFirst) first.swap(second);
-    first.swap(third);
-  }
-  return parse_instant(
-      fmt::format("{}-{}-{}{}{}", first, second, third, date.time.empty() ? "" : " ", on_24_hours(date.time)));
+  if (const auto time = first.size() == 4 ? parse_instant(text) : std::nullopt) return time;
+  if (text.size() == 8 && detail::is_digits(text))
+    return parse_instant(fmt::format("{}-{}-{}", text.substr(0, 4), text.substr(4, 2), text.substr(6)));
+  if (number_month(first)) order = "mdy";
+  if (number_month(second)) order = "dmy";
+  if (first.size() == 4) order = "ymd";
+  const auto field = [&](char part) { return date.fields.at(order.find(part)); };
+  return parse_instant(fmt::format("{}-{}-{}{}{}", full_year(field('y')), field('m'), field('d'),
+                                   date.time.empty() ? "" : " ", on_24_hours(date.time)));
+}
+
+std::int64_t second_digits(std::string_view text) {
+  const std::size_t point = text.find('.', text.find(':'));
+  if (point == std::string_view::npos) return 0;
+  text.remove_prefix(point + 1);
+  return static_cast<std::int64_t>(text.substr(0, text.find_first_not_of("0123456789")).find_last_not_of('0') + 1);
 }
 
 }  // namespace sqlrewrite::project

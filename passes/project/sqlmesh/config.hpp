@@ -1,8 +1,9 @@
-// What a SQLMesh project says outside its models: config.yaml, external models and Jinja macros.
+// What a SQLMesh project says outside its models: its configuration, external models, audits and Jinja macros.
 #pragma once
 
-#include <sqlrewrite/project/files.hpp>
 #include <sqlrewrite/project/project.hpp>
+
+#include "project/io/yaml.hpp"
 
 namespace sqlrewrite::project {
 
@@ -12,6 +13,12 @@ struct ProjectConfig {
   std::vector<CatalogTable> tables;
   /// Of files that are not read, relative to the root.
   std::vector<std::string> ignore_patterns;
+  /// `sql-rewrite.yaml`, whose selectors need the models.
+  Yaml own;
+  /// As in `Project`.
+  std::vector<Model> before_all;
+  std::vector<Model> after_all;
+  std::shared_ptr<const SourceFile> dot_env;
 };
 
 /// `root` is the project's folder; empty for models outside any project.

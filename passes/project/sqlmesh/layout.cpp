@@ -15,12 +15,19 @@ std::string yaml_config_in(const Files& files, const std::string& folder) {
   return {};
 }
 
+std::string own_settings_in(const Files& files, const std::string& folder) {
+  for (const std::string_view name : {"sql-rewrite.yaml", "sql-rewrite.yml"}) {
+    if (std::string path = path_in(folder, name); files.kind(path) == PathKind::File) return path;
+  }
+  return {};
+}
+
 bool has_config(const Files& files, const std::string& folder) {
   return !yaml_config_in(files, folder).empty() || files.kind(path_in(folder, "config.py")) == PathKind::File;
 }
 
 std::string enclosing_project(const Files& files, const std::string& folder) {
-  if (has_config(files, folder)) return folder;
+  if (has_config(files, folder) || !own_settings_in(files, folder).empty()) return folder;
   std::error_code ignored;
   std::filesystem::path relative = folder;
   for (auto at = (std::filesystem::absolute(folder, ignored) / "").lexically_normal().parent_path();

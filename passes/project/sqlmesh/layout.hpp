@@ -9,6 +9,8 @@ namespace sqlrewrite::project {
 std::string yaml_config_in(const Files& files, const std::string& folder);
 
 /// Whether a folder has a config.yaml, config.yml or config.py.
+/// The same for `sql-rewrite.yaml`.
+std::string own_settings_in(const Files& files, const std::string& folder);
 bool has_config(const Files& files, const std::string& folder);
 
 /// The project that a folder lies in: itself if it has a config, else the one above the nearest `models`; else empty.

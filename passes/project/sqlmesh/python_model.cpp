@@ -81,7 +81,7 @@ std::vector<Model> read_python_models(const std::shared_ptr<const SourceFile>& f
     model.opaque = {Severity::Error,
                     "this is a Python model, and Python is never run",
                     {static_cast<std::uint32_t>(at), static_cast<std::uint32_t>(begin - 1)},
-                    "declare its table's columns with --schema, so that the models that read it can be checked",
+                    "its columns can be given with --schema",
                     file};
   }
   return models;

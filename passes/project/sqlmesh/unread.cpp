@@ -1,5 +1,7 @@
 #include "project/sqlmesh/unread.hpp"
 
+#include <sqlrewrite/print.hpp>
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -100,10 +102,23 @@ class UnreadLister {
 }  // namespace
 
 std::vector<UnreadSource> unread_sources(const Files& files, const std::string& root, const ModelContext& context,
-                                         std::span<const Model> models, std::span<const SourceFile> python_models) {
+                                         const Project& project, std::span<const SourceFile> python_models) {
+  const std::span<const Model> models = project.models;
+  const ModelIds all = ids_where(models, [](const Model&) { return true; });
   UnreadLister lister(files, root);
   if (const std::string config = path_in(root, "config.py"); files.kind(config) == PathKind::File)
-    lister.add(config, ids_where(models, [](const Model&) { return true; }));
+    lister.add(config, all);
+  std::string hooks;
+  for (const std::vector<Model>* stage : {&project.before_all, &project.after_all}) {
+    for (const Model& hook : *stage) {
+      for (const Ref statement : hook.statements_before) hooks += print(statement, *hook.dialect) + ';';
+    }
+  }
+  if (!hooks.empty()) lister.sources.push_back({"hooks", "before_all or after_all", std::move(hooks), all});
+  const ModelIds signalled = ids_where(models, [](const Model& model) {
+    return std::ranges::count(model.blocking, "signals", &BlockingSetting::name) > 0;
+  });
+  for (const std::string& path : files_below(files, path_in(root, "signals"), {".py"})) lister.add(path, signalled);
   const ModelIds custom = ids_where(models, [](const Model& model) { return model.kind == ModelKind::Custom; });
   for (const std::string& path : files_below(files, path_in(root, "materializations"), {".py"}))
     lister.add(path, custom);
@@ -114,8 +129,10 @@ std::vector<UnreadSource> unread_sources(const Files& files, const std::string& 
   const ModelIds templated = ids_where(models, [&](const Model& model) {
     return is_opaque(model) && detail::upper(model.file->text).find("JINJA") != std::string::npos;
   });
+  const ModelIds callers =
+      ids_where(models, [&](const Model& model) { return is_opaque(model) || model.stands_in_for_python; });
   for (const std::string& path : files_below(files, path_in(root, "macros"), {".py", ".sql"}))
-    lister.add(path, has_extension(path, ".py") ? opaque : templated);
+    lister.add(path, has_extension(path, ".py") ? callers : templated);
   for (const SourceFile& model : python_models) lister.add_imports(model.path, model.text, opaque);
   if (const std::string config = yaml_config_in(files, root); !config.empty() && !context.variables.empty()) {
     std::string text;

@@ -11,6 +11,6 @@ namespace sqlrewrite::project {
 /// The project's Python with the files that it imports, and what only its opaque models would read: macros and
 /// variables.
 std::vector<UnreadSource> unread_sources(const Files& files, const std::string& root, const ModelContext& context,
-                                         std::span<const Model> models, std::span<const SourceFile> python_models);
+                                         const Project& project, std::span<const SourceFile> python_models);
 
 }  // namespace sqlrewrite::project

@@ -26,6 +26,8 @@ struct BuildOptions {
   std::optional<Instant> start;
   std::optional<Instant> end;
   ParallelFor parallel;
+  /// Nothing will be loaded, so no setting stops a model. With a database, a model's header is then enough.
+  bool only_inspects = false;
 };
 
 struct BuildItem {
@@ -38,7 +40,10 @@ struct BuildItem {
   InferredColumns inferred;
   Diagnostics findings;
 
-  bool stores_nothing() const { return model.kind == ModelKind::Embedded || model.kind == ModelKind::External; }
+  /// Or another tool stores it.
+  bool stores_nothing() const {
+    return model.kind == ModelKind::Embedded || model.kind == ModelKind::External || model.built_elsewhere;
+  }
   bool is_loaded() const { return selected && !stores_nothing() && !model.opaque; }
 };
 
@@ -62,7 +67,11 @@ class Build {
   /// An item's model as it is for another range. What fails in it is a `Failure`.
   Model for_range(ModelGraph::Index model, const LoadRange& range) const;
 
-  /// Of the selected models. Nothing may be loaded if one is an error.
+  /// The project's `before_all` or `after_all`, in the target's dialect. What fails in them is a `Failure`.
+  std::vector<std::string> statements_around(bool after, Layout layout) const;
+  const Project& project() const { return project_; }
+
+  /// Of the selected models. An error leaves its model out, and that model's descendants, and no others.
   Diagnostics findings() const;
 
  private:
@@ -71,6 +80,7 @@ class Build {
   void retarget_models();
   void embed_models();
   void infer_queries();
+  void leave_out_faulty();
 
   Project project_;
   BuildOptions options_;
@@ -87,9 +97,13 @@ struct Rendered {
   std::vector<std::string> statements;
   Diagnostics findings;
   Status status = Status::Done;
+  /// Why it has no script.
+  std::string reason;
 };
 
-/// The script that loads one of the build's models, for a database that nobody has looked at.
-Rendered render(const Build& build, ModelGraph::Index model, Load load = {}, Layout layout = Layout::Pretty);
+/// For each model of `Build::order`, the script that loads it into a database that nobody has looked at. One that is
+/// left out or refused has none, and neither have its descendants.
+std::vector<Rendered> render(const Build& build, const Load& load = {}, Layout layout = Layout::Pretty,
+                             const ParallelFor& parallel = {});
 
 }  // namespace sqlrewrite::project

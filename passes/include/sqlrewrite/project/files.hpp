@@ -56,6 +56,8 @@ class Environment {
   virtual ~Environment() = default;
 
   virtual std::optional<std::string> value(const std::string& name) const;
+  /// Of those that are set.
+  virtual std::vector<std::string> names() const;
   /// Where `value` gives stand-ins: the text with the real values. It is used for choices, and never in a message.
   virtual std::string revealed(std::string text) const { return text; }
 };

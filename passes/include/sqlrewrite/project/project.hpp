@@ -33,6 +33,10 @@ struct Project {
   /// The project's own, else the one that the options gave. Never null.
   const Dialect* dialect = nullptr;
 
+  /// The statements that a run starts and ends with, as the `statements_before` of models that have no query.
+  std::vector<Model> before_all;
+  std::vector<Model> after_all;
+
   /// The `id` of each model in `ProjectOptions::part`.
   std::vector<std::string> part;
 
@@ -42,6 +46,7 @@ struct Project {
   /// What `ProjectOptions::other_version` needs.
   struct Sources;
   std::shared_ptr<const Sources> sources;
+  std::shared_ptr<const SourceFile> dot_env;
 
   /// For each model, whether it is named and one of the selectors, if there are any, matches it. A bad selector is a
   /// `Failure`.
@@ -58,13 +63,15 @@ struct ProjectOptions {
   const Environment* environment = &process_environment();
   /// `--from`, else the target's: for models whose header and project name none. Null for DuckDB.
   const Dialect* dialect = nullptr;
+  /// That dialect is the user's own word, and so may stand in for one that the project does not show.
+  bool states_dialect = false;
   /// `--var NAME=VALUE`; they win over the project's.
   std::vector<std::pair<std::string, std::string>> variables;
   /// The default, 1970, is for commands that load nothing.
   Times times;
   /// `--schema`: see `read_schemas`.
   SourceFiles schemas;
-  /// Give seeds their rows as a query, and not only their columns.
+  /// For a command that loads: give seeds their rows as a query, and read the user's own SQLMesh configuration.
   bool seed_rows = false;
   /// A model with an error is kept, as `broken`, instead of failing the whole read.
   bool keep_broken = false;
@@ -104,8 +111,8 @@ std::optional<ProjectPart> project_part(const Files& files, const std::string& p
 /// The unread sources that were edited, added or removed.
 std::vector<UnreadChange> unread_changes(const Project& before, const Project& after);
 
-/// A model whose Jinja renders bad SQL is only opaque, since deployed projects have them. This makes it `broken` where
-/// the error is new.
+/// A model whose Jinja renders bad SQL, or that misspells a variable, is only opaque, since deployed projects have
+/// them. This makes it `broken` where the error is new.
 void break_new_template_errors(Project& after, const Project& before);
 
 }  // namespace sqlrewrite::project

@@ -55,11 +55,8 @@ struct RunSettings {
 
 using OnOutcome = std::function<void(const Model&, const RunOutcome&)>;
 
-/// Bad input that shows without the database, so that it stops a run before its first write.
-Diagnostics check_run(const Build& build, const Load& load);
-
-/// The selected models, each after those that it reads. One that is refused or fails stops its descendants and no
-/// others. Gives the gravest status of any.
+/// The selected models, each after those that it reads. One that is left out, is refused or fails stops its
+/// descendants and no others. Gives the gravest status of any. Settings that fit no model are a `Failure`.
 Status run(const Build& build, Connection& database, const RunSettings& settings, const OnOutcome& report);
 
 /// The rows of the record of loads, oldest first: those about the build's models, or with no build all of them.

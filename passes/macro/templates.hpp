@@ -1,4 +1,4 @@
-// The part of Jinja that can be rendered faithfully without Python.
+// Jinja as SQLMesh uses it, in models, audits and YAML.
 #pragma once
 
 #include <functional>
@@ -7,10 +7,13 @@
 
 namespace sqlrewrite::detail {
 
-/// What a template can see. A function gives nothing for a name that it does not know.
+/// What a template can see.
 struct JinjaScope {
+  /// Nothing for a name that it does not know.
   std::function<std::optional<Variable>(std::string_view name, Span span)> variable;
-  std::function<std::optional<Variable>(std::string_view function, std::span<const Variable> arguments)> call;
+  /// The names that `call` takes, with spaces between them. Each may have a key, and then a default.
+  std::string_view functions;
+  std::function<Variable(std::string_view function, std::string_view key, const Variable& otherwise, Span span)> call;
   /// The text of a `{{ }}`.
   std::function<std::string(const Variable& value, Span span)> print;
   /// Templates whose macros it may call.
