@@ -36,7 +36,7 @@ bool at_query_argument(It at, const State& state) {
 }
 
 bool read_symbol(It& at, State& state, NamedArgument& argument_node) {
-  if (!among<FatArrow, Walrus>(at)) return false;
+  if (!among<FatArrow, Walrus, Equals>(at)) return false;
   argument_node.symbol = state[at++].spelling;
   return true;
 }
@@ -145,7 +145,11 @@ constexpr auto lambda = node<Lambda>(
 
 constexpr auto named_argument = node<NamedArgument>(
     into<&NamedArgument::name>(any_name) >> step<read_symbol> > into<&NamedArgument::value>(nested(argument)));
-bool at_named_argument(It at, const State& /*state*/) { return among<FatArrow, Walrus>(at + 1) && at->id != Variable; }
+bool at_named_argument(It at, const State& state) {
+  // SQLMesh's audits take `column = id`, which is no comparison where the word is reserved.
+  if (at[1].id == Equals) return !state[at].name && state.is_word(at, "COLUMN");
+  return among<FatArrow, Walrus>(at + 1) && at->id != Variable;
+}
 
 constexpr auto null_treatment = (t<kIGNORE> >> means<kNULLS, &Call::nulls, NullTreatment::Ignore>)
                               | (t<kRESPECT> >> means<kNULLS, &Call::nulls, NullTreatment::Respect>);

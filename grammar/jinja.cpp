@@ -77,8 +77,11 @@ const auto with_sign_def = postfix | node(Kind::Operator, word(token("-") | toke
 
 const auto filter_def = around(Kind::Filter, must(word(any_name), "a filter") >> -arguments);
 const auto test = around(Kind::Test, must(word(any_name), "a test") >> -(arguments | nested(postfix)));
+const auto negated = around(Kind::Operator, Step([](State& state, Place& /*at*/, auto /*parse*/) {
+                              return state.stack.push_back({.word = "not"}), true;
+                            }));
 const auto filtered_def = with_sign >> *((token("|") >> filter) | call |
-                                         (token("is") >> (around(Kind::Operator, word(token("not")) >> test) | test)));
+                                         (token("is") >> ((token("not") >> test >> negated) | test)));
 
 const auto power = chain_of(filtered, token("**"));
 const auto product_def = chain_of(power, token("*") | token("//") | token("/") | token("%"));

@@ -20,7 +20,7 @@ struct AuditCase {
 };
 
 const std::string audited_rows = rows_query(
-    "n INT, m INT, gap INT, flag INT, nothing INT, word TEXT, blank TEXT, uid TEXT, mail TEXT, link TEXT, verb TEXT",
+    "n INT, m INT, gap INT, flag INT, absent INT, word TEXT, blank TEXT, uid TEXT, mail TEXT, link TEXT, verb TEXT",
     {"1,2,1,0,NULL,'ab','','123e4567-e89b-42d3-a456-426614174000','a.b@c.de','https://a.de/b','GET'",
      "2,3,NULL,0,NULL,'abc','x','123E4567-E89B-42D3-A456-426614174000','x+y@c-d.org','ftp://host','PUT'",
      "3,4,3,1,NULL,'abé','x',NULL,NULL,NULL,NULL", "4,5,9,1,NULL,'a1','x',NULL,NULL,NULL,'POST'"});
@@ -32,7 +32,7 @@ constexpr AuditCase audit_cases[] = {
     {"not_null", "columns := (n, m)", "columns := (n, gap)"},
     {"not_null", "columns = [gap], condition := n <> 2", "columns := gap, condition := n = 2 OR n = 1"},
     {"number_of_rows", "threshold := 3", "threshold := 4"},
-    {"at_least_one", "column := gap", "column := nothing"},
+    {"at_least_one", "column := gap", "column := absent"},
     {"not_null_proportion", "column := gap, threshold := 0.7", "column := gap, threshold := 0.75"},
     {"not_constant", "column := flag", "column := flag, condition := n < 3"},
     {"unique_values", "columns := (n, gap)", "columns := (n, flag)"},
@@ -140,7 +140,7 @@ TEST_CASE("audits: the built-in ones can be written in and for every dialect") {
 
 TEST_CASE("audits: a bad batch changes nothing, whatever the kind") {
   on_each_warehouse({Way::Run, Way::Render}, [](const Warehouse& house) {
-    int number = 0;
+    std::size_t number = 0;
     for (const std::string_view kind : audited_kinds) {
       CAPTURE(kind);
       const std::string name = fmt::format("s.t{}", ++number);
@@ -168,7 +168,8 @@ TEST_CASE("audits: a bad batch changes nothing, whatever the kind") {
       if (house.way() == Way::Render) continue;
       CHECK(has(refused.err, "(2 in all)"));
       CHECK(has(refused.err, "id = 2, v = NULL"));
-      CHECK(house.rows("SELECT COUNT(*) FROM s.sql_rewrite_loads") == std::to_string(number));
+      CHECK(parse_json(run_cli({"log", "--db", house.database().url(), "--format", "json"}).out)["loads"].size() ==
+            number);
     }
   });
 }

@@ -78,6 +78,7 @@ TEST_CASE("the sales project builds once its seeds have the names that its model
         text.replace(typo, 9, "demo.src_");
       house.folder().write(std::filesystem::relative(path, *project).string(), text);
     }
+    house.folder().write("sql-rewrite.yaml", "models: {'*': {csv_settings: {date_order: mdy}}}");
     CHECK(has(house.must_load(), "8 models: 8 loaded"));
     CHECK(has(house.must_load(), "demo.bas_client: 0 opened, 0 closed, 95 unchanged"));
   });

@@ -295,12 +295,16 @@ TEST_CASE("bad input writes nothing, not even a database file") {
     if (!has_engine(engine)) continue;
     for (const auto& [text, message] : faults) {
       const TempFolder folder;
-      folder.write("models/a.sql", "MODEL (name a, kind FULL); SELECT 1 AS a");
       folder.write("models/z.sql", text);
       const Outcome outcome = run_cli({"run", folder.path(), "--db", engine + ":" + folder.path("db")});
       CHECK(outcome.code == 2);
       CHECK_MESSAGE(has(outcome.err, message), outcome.err);
       CHECK_FALSE(std::filesystem::exists(folder.path("db")));
+
+      folder.write("models/a.sql", "MODEL (name a, kind FULL); SELECT 1 AS a");
+      const Outcome beside = run_cli({"run", folder.path(), "--db", engine + ":" + folder.path("db")});
+      CHECK(beside.code == 2);
+      CHECK(has(beside.out, "a: 1 inserted"));
     }
     const TempFolder folder;
     const std::string url = engine + ":" + folder.path("db");

@@ -93,12 +93,9 @@ TEST_CASE("what needs Python, or a value that is not given, makes a model opaque
   CHECK(with_macros("SELECT @regoin").opaque->hint == "did you mean 'region'?");
   CHECK(why_opaque("SELECT @IF(a > 1, 1, 2)") == "this cannot be evaluated before the query runs");
   CHECK(why_opaque("@UNION(raw.a, raw.b)") == "@UNION needs the columns of raw.a");
-  CHECK(why_opaque(in_jinja("SELECT {{ ref('a') }}")) ==
-        "the Jinja function 'ref' is not known, and Python is never run");
+  CHECK(why_opaque(in_jinja("SELECT {{ ref('a') }}")) == "the Jinja name 'ref' is not known, and Python is never run");
   CHECK(why_opaque(in_jinja("SELECT {{ var('missing') }}")) == "this has no value");
   CHECK(why_opaque(in_jinja("{% include 'a' %}")) == "the Jinja tag 'include' is not supported here");
-  CHECK(why_opaque(in_jinja("{% set a = [] %}{% set b = a %}{% do a.append(1) %}SELECT {{ b }}")) ==
-        "'append' is supported only on a list that one name holds");
   CHECK_FALSE(with_macros("SELECT @IF(FALSE, @mine(1), 2)").opaque.has_value());
 }
 

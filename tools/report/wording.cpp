@@ -87,6 +87,7 @@ void add_ways_past_loss(const Wording& say, const PlannedModel& model, std::vect
 
 bool needs_attention(const PlannedModel& model) {
   return model.verdict != Verdict::Safe || model.status != 0 ||
+         (model.change == ModelChange::Added && !model.notes.empty()) ||
          std::any_of(model.columns.begin(), model.columns.end(),
                      [](const PlannedColumn& column) { return column.treatment != Treatment::Applied; });
 }
@@ -156,7 +157,9 @@ std::string Wording::headline(const PlannedModel& model) const {
     case Verdict::Broken: return "would not build";
     case Verdict::Rebuild: return fmt::format("would lose stored data unless it is rebuilt{}", refused);
     case Verdict::Unknown: return fmt::format("could not be fully checked{}", refused);
-    case Verdict::Safe: return model.status != 0 ? "would gain a column (refused)" : "loses nothing";
+    case Verdict::Safe:
+      if (model.change == ModelChange::Added) return "is new";
+      return model.status != 0 ? "would gain a column (refused)" : "loses nothing";
     case Verdict::Destructive: break;
   }
   if (model.status != 0) return "would lose stored data" + refused;

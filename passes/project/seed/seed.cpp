@@ -88,7 +88,7 @@ class SeedLoader {
       const ColumnDef& declared = *as<ColumnDef>(model_.declared_columns[i]);
       const DataType stored = resolve_type(declared.type, dialect_);
       const DataType type = meant_type(declared.type, stored);
-      const std::vector<Ref> values = column(places[i]).values(build_, type);
+      const std::vector<Ref> values = column(places[i]).values(build_, type, warnings_);
       for (std::size_t row = 0; row < rows.size(); ++row)
         rows[row].push_back(values.empty() ? build_.null() : values[row]);
       Ref target = cast_type_node(arena_, type == stored ? type : make_type(type.kind, dialect_), dialect_);

@@ -158,13 +158,18 @@ std::string_view SeedColumn::date_order() const {
   return orders[0];
 }
 
-std::vector<Ref> SeedColumn::values(const Builder& build, const DataType& type) const {
+std::vector<Ref> SeedColumn::values(const Builder& build, const DataType& type, Diagnostics& warnings) const {
   const std::string_view order = type.kind == TypeKind::Date || is_timestamp(type.kind) ? date_order() : "";
   std::vector<Ref> literals;
+  const CsvField* rounded = nullptr;
   for (const CsvRow& row : table_.rows) {
     const CsvField& field = row[place_];
-    literals.push_back(is_null(field, is_text(type.kind)) ? build.null() : value(build, field, type, order));
+    literals.push_back(is_null(field, is_text(type.kind)) ? build.null() : value(build, field, type, order, rounded));
     if (literals.back() == nullptr) refuse(field, type);
+  }
+  if (rounded != nullptr) {
+    warnings.push_back({Severity::Warning, fmt::format("the column '{}' is a float, and rounds this value", heading_),
+                        rounded->span, "to keep every digit, declare it DECIMAL", csv_});
   }
   return literals;
 }
@@ -175,7 +180,8 @@ void SeedColumn::refuse(const CsvField& field, const DataType& type) const {
           advice_on(trimmed(field), type.kind));
 }
 
-Ref SeedColumn::value(const Builder& build, const CsvField& field, const DataType& type, std::string_view order) const {
+Ref SeedColumn::value(const Builder& build, const CsvField& field, const DataType& type, std::string_view order,
+                      const CsvField*& rounded) const {
   const std::string_view text = trimmed(field);
   if (is_text(type.kind))
     return type.size && std::cmp_greater(detail::character_count(field.text), *type.size) ? nullptr
@@ -189,9 +195,14 @@ Ref SeedColumn::value(const Builder& build, const CsvField& field, const DataTyp
     const std::optional<WrittenNumber> number = read_number(text);
     // Where a decimal is only an affinity, it is an integer or a float.
     const bool is_loose = type.kind == TypeKind::Decimal && dialect_.types().loose_columns;
-    if (!number || !number->fits(type.kind, type.size, type.scale) ||
-        (is_loose && !number->fits(TypeKind::Int64) && !number->fits(TypeKind::Float64)))
-      return nullptr;
+    if (!number) return nullptr;
+    const bool fits = number->fits(type.kind, type.size, type.scale) &&
+                      (!is_loose || number->fits(TypeKind::Int64) || number->fits(TypeKind::Float64));
+    // A float holds hardly any fraction exactly, so to declare one is to ask for the nearest.
+    const bool is_measure = (type.kind == TypeKind::Float32 || type.kind == TypeKind::Float64) &&
+                            text.find_first_of(".eE") != std::string_view::npos;
+    if (!fits && (!is_measure || !WrittenNumber{false, "1", number->point}.fits(type.kind))) return nullptr;
+    if (!fits && rounded == nullptr) rounded = &field;
     // As text, no engine rounds it before the cast.
     if (!is_integer(type.kind)) return build.string(text);
     // A spreadsheet writes `12.0` in a column that has gaps, and `1.2E+11` where it has dropped digits.

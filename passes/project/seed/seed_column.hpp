@@ -15,7 +15,7 @@ class SeedColumn {
   /// A boolean or a number where that keeps every cell, and else text. A date is text, as in SQLMesh.
   DataType inferred_type(Diagnostics& warnings) const;
   /// A literal for each row. A cell that the type would change is a `Failure` at its place.
-  std::vector<Ref> values(const Builder& build, const DataType& type) const;
+  std::vector<Ref> values(const Builder& build, const DataType& type, Diagnostics& warnings) const;
 
  private:
   bool is_null(const CsvField& field, bool in_text) const;
@@ -24,8 +24,9 @@ class SeedColumn {
   DataType number_type(std::span<const CsvField* const> cells, Diagnostics& warnings) const;
   DataType as_text(const CsvField& cell, std::string_view why, Diagnostics& warnings) const;
   std::string_view date_order() const;
-  /// Null if the type would change it.
-  Ref value(const Builder& build, const CsvField& field, const DataType& type, std::string_view order) const;
+  /// Null if the type would change it. `rounded` gets the first fraction that a float rounds.
+  Ref value(const Builder& build, const CsvField& field, const DataType& type, std::string_view order,
+            const CsvField*& rounded) const;
   [[noreturn]] void refuse(const CsvField& field, const DataType& type) const;
 
   const SeedOptions& seed_;

@@ -31,6 +31,17 @@ std::string kind_of_class(std::string_view name) {
   return {};
 }
 
+/// The place of the last `=` outside brackets that is no comparison.
+std::size_t assignment_sign(std::string_view code) {
+  std::size_t sign = std::string_view::npos;
+  int open = 0;
+  for (std::size_t at = 1; at + 1 < code.size(); ++at) {
+    open += detail::is_one_of(code[at - 1], "([{") ? 1 : detail::is_one_of(code[at - 1], ")]}") ? -1 : 0;
+    if (code[at] == '=' && open <= 0 && code[at + 1] != '=' && !detail::is_one_of(code[at - 1], "=!<>")) sign = at;
+  }
+  return sign;
+}
+
 class PythonConfig {
  public:
   PythonConfig(std::shared_ptr<const SourceFile> file, const Environment& environment)
@@ -106,7 +117,7 @@ class PythonConfig {
       return std::string_view(rest.begin(), std::ranges::find_if_not(rest, detail::is_word_character));
     };
     // All that stands before an assignment's sign, or in a loop's or an import's header, may be its target.
-    const std::size_t sign = code.substr(0, code.find('(', 1)).rfind('=');
+    const std::size_t sign = assignment_sign(code);
     const bool binds_any = imports || detail::is_listed(word_at(0), "for with def class del global except") ||
                            code.find(":=") != std::string_view::npos;
     for (std::size_t at = 0; at < code.size(); ++at) {

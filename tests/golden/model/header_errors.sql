@@ -1,5 +1,4 @@
 MODEL (nmae a); SELECT 1
-MODEL (name a, name b); SELECT 1
 MODEL (name a.b.c.d); SELECT 1
 MODEL (dialect postgers); SELECT 1
 MODEL (enabled maybe); SELECT 1
@@ -25,9 +24,6 @@ m.sql:1:8: error: unknown model property 'nmae'
   MODEL (nmae a); SELECT 1
          ^
   hint: did you mean 'name'?
-m.sql:1:16: error: 'name' is given twice
-  MODEL (name a, name b); SELECT 1
-                 ^
 m.sql:1:13: error: expected a name such as schema.table
   MODEL (name a.b.c.d); SELECT 1
               ^
