@@ -10,10 +10,10 @@
 #include <algorithm>
 #include <array>
 
-#include "facts/syntax.hpp"
 #include <sqlrewrite/failure.hpp>
 #include <sqlrewrite/project/definitions.hpp>
 #include <sqlrewrite/project/files.hpp>
+#include "facts/syntax.hpp"
 #include "facts/types.hpp"
 #include "project/ddl/attachment_statements.hpp"
 #include "project/ddl/type_statements.hpp"
