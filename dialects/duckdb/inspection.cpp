@@ -6,6 +6,8 @@ namespace sqlrewrite::detail::duckdb {
 const Inspection& inspection() {
   static const Inspection facts = [] {
     Inspection engine;
+    engine.own_zone = "RESET TimeZone";
+    engine.back_to_utc = "SET TimeZone = 'UTC'";
     engine.insert_opens_indexes = true;
     engine.attachments =
         "SELECT DISTINCT kind, name, column_name, CASE WHEN target IS NOT NULL THEN 'COMMENT ON ' || target || ' "

@@ -22,6 +22,9 @@ enum class Describing : std::uint8_t {
 struct Inspection {
   /// Puts a new connection in UTC, and in the modes that printed SQL relies on. `;` is between statements.
   std::string_view session_setup;
+  /// Gives the session the database's own time zone, in which dbt works, and puts it back in UTC.
+  std::string_view own_zone;
+  std::string_view back_to_utc;
   /// Each schema has an INFORMATION_SCHEMA of its own.
   bool catalog_in_schema = false;
 

@@ -54,6 +54,8 @@ const Inspection& inspection() {
     engine.view_definition = "SELECT PG_GET_VIEWDEF(TO_REGCLASS(@path))";
     // The printer writes a backslash in a string as itself.
     engine.session_setup = "SET TimeZone = 'UTC';SET DateStyle = 'ISO';SET standard_conforming_strings = on";
+    engine.own_zone = "RESET TimeZone";
+    engine.back_to_utc = "SET TimeZone = 'UTC'";
     // A name in another database is an error to TO_REGCLASS, which would spoil an open transaction.
     engine.columns =
         "SELECT CASE WHEN c.relkind IN ('v', 'm') THEN 'VIEW' END, a.attname, FORMAT_TYPE(a.atttypid, a.atttypmod), "

@@ -7,7 +7,8 @@ const Inspection& inspection() {
   static const Inspection facts = [] {
     Inspection engine;
     engine.view_definition = "SELECT PG_GET_VIEWDEF(CAST(CAST(@path AS REGCLASS) AS OID))";
-    engine.session_setup = "SET timezone = 'UTC'";
+    engine.session_setup = engine.back_to_utc = "SET timezone = 'UTC'";
+    engine.own_zone = "RESET timezone";
     engine.show_table = "SHOW TABLE {}";
     return engine;
   }();

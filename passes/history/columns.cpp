@@ -120,7 +120,10 @@ void Columns::check_expression(Ref written, std::string_view option) const {
          fmt::format("{} names '{}', which is not a column of the model", option, path.front().text),
          hint.empty() ? "add it to the select list, or name another column" : hint);
   });
-  if (!reads_a_column) fail(written->span, fmt::format("{} must name a column of the model", option));
+  // A dbt snapshot's stamp may be the same for every row.
+  const bool may_be_constant = model_.history.dbt && written == model_.history.updated_at;
+  if (!reads_a_column && !may_be_constant)
+    fail(written->span, fmt::format("{} must name a column of the model", option));
 }
 
 const HistoryColumn* Columns::find(const Name& wanted) const {

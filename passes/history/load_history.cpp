@@ -70,7 +70,9 @@ void load_table(TableScript& script, const Model& model, const Load& request, Ef
   const bool is_created = create_from_types(load, warnings);
   stage_batch(load, start_clock(load));
   if (!is_created) create_like_batch(load);
-  if (const Ref shifted = request.stored.kind == Stored::Unknown ? table.times.shifted_times(script.target()) : nullptr)
+  if (const Ref shifted = request.stored.kind == Stored::Unknown && !model.from_dbt
+                              ? table.times.shifted_times(script.target())
+                              : nullptr)
     script.inspect(Effect::AltersValue, shifted,
                    "the validity columns are not of the time_data_type and their times would shift");
   if (!reads_batch_in_one_pass(load)) guard_batch(load, "batch");

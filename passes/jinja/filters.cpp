@@ -221,7 +221,7 @@ bool apply_test(Heap& heap, const Value& value, std::string_view name, const Arg
   if (name == "defined" || name == "undefined") return value.is_defined() == (name == "defined");
   if (name == "none") return value.is_none();
   if (name == "string") return value.text() != nullptr;
-  if (name == "mapping") return value.dict() != nullptr;
+  if (name == "mapping") return value.dict() != nullptr || (value.object() != nullptr && value.object()->is_mapping());
   if (name == "iterable" || name == "sequence") return !value.is_none() && !value.number() && value.object() == nullptr;
   if (name == "boolean") return truth != nullptr;
   if (name == "true" || name == "false") return truth != nullptr && *truth == (name == "true");

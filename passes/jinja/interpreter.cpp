@@ -83,9 +83,11 @@ class Interpreter::Loop final : public Object {
   }
 };
 
-std::string Interpreter::render(const JinjaNode& body) {
+std::string Interpreter::render(const JinjaNode& body, Traces* traces) {
   std::string text;
+  if (traces != nullptr) std::tie(traced_output_, traces_) = std::pair(&text, traces);
   run(body, new_scope(nullptr), text);
+  if (traces != nullptr) traced_output_ = nullptr;
   if (std::exchange(flow_, Flow::Onward) != Flow::Onward) heap_.raise("this jumps out of the template");
   return text;
 }
@@ -123,6 +125,8 @@ void Interpreter::run(const JinjaNode& node, Scope& scope, std::string& out) {
       // Jinja gives every line the same end.
       for (std::string_view rest = node.word; !rest.empty();) {
         const std::string_view line = take_until(rest, '\r');
+        const auto begin = node.span.begin + static_cast<std::uint32_t>(line.data() - node.word.data());
+        if (&out == traced_output_) traces_->push_back({out.size(), {begin, node.span.end}, true});
         write(line, out);
         if (line.end() != node.word.end() && !rest.starts_with('\n')) out += '\n';
       }
@@ -134,6 +138,7 @@ void Interpreter::run(const JinjaNode& node, Scope& scope, std::string& out) {
       const Value value =
           is_call ? compute_call(parts[1], scope, heap_.object<Macro>(*this, node, &scope)) : evaluate(parts[0], scope);
       heap_.place = node.span;
+      if (&out == traced_output_) traces_->push_back({out.size(), node.span});
       if (flow_ == Flow::Onward) host_.print ? write(host_.print(value), out) : write(heap_.str(value), out);
       return;
     }
@@ -209,8 +214,8 @@ Value Interpreter::look_up(std::string_view name, const Scope& scope) {
   }
   if (const std::optional<Value> value = host_.global(name)) return *value;
   if (const std::optional<Value> function = built_in_function(heap_, name)) return *function;
-  if (!host_.hides_names) return Undefined{name};
-  heap_.raise(fmt::format("the Jinja name '{}' is not known, and Python is never run", name));
+  if (host_.hides_names.empty()) return Undefined{name};
+  heap_.raise(fmt::format("the Jinja name '{}' {}", name, host_.hides_names));
 }
 
 Value Interpreter::evaluate(const JinjaNode& node, Scope& scope) {

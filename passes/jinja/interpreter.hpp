@@ -11,16 +11,25 @@ struct Host {
   std::function<std::optional<Value>(std::string_view name)> global;
   /// The text of a `{{ }}`. Empty for Python's `str`.
   std::function<std::string(const Value& value)> print;
-  /// An unknown name may be a Python function of the project, so it is an error even to test for it.
-  bool hides_names = false;
+  /// Where a name may be defined out of sight, it is an error even to test for an unknown one: the end of that message.
+  std::string_view hides_names;
 };
+
+/// From this offset on, the output comes from that part of the template.
+struct Trace {
+  std::size_t offset = 0;
+  Span source;
+  /// It is copied letter for letter.
+  bool is_verbatim = false;
+};
+using Traces = std::vector<Trace>;
 
 /// The trees must outlive it and the values that it gives.
 class Interpreter {
  public:
   Interpreter(Heap& heap, Host host) : heap_(heap), host_(std::move(host)) {}
 
-  std::string render(const JinjaNode& body);
+  std::string render(const JinjaNode& body, Traces* traces = nullptr);
   Value evaluate(const JinjaNode& expression);
   /// A Macro of another file, as a function. Errors in it are placed at its call.
   Value library_macro(const JinjaNode& definition);
@@ -57,6 +66,8 @@ class Interpreter {
   Value returned_;
   Value captured_;
   unsigned depth_ = 0;
+  const std::string* traced_output_ = nullptr;
+  Traces* traces_ = nullptr;
 };
 
 }  // namespace sqlrewrite::detail::jinja

@@ -139,8 +139,10 @@ Value* Heap::find(Dict& dict, const Value& key) {
     const auto found = std::ranges::find_if(dict.entries, [&](const auto& entry) { return equal(entry.first, key); });
     return found != dict.entries.end() ? &found->second : nullptr;
   }
-  for (std::size_t i = dict.places_.size(); i < dict.entries.size(); ++i) dict.places_[repr(dict.entries[i].first)] = i;
-  const auto found = dict.places_.find(repr(key));
+  const auto spelt = [&](const Value& one) { return one.object() != nullptr ? std::string(str(one)) : repr(one); };
+  for (std::size_t i = dict.places_.size(); i < dict.entries.size(); ++i)
+    dict.places_[spelt(dict.entries[i].first)] = i;
+  const auto found = dict.places_.find(spelt(key));
   return found != dict.places_.end() ? &dict.entries[found->second].second : nullptr;
 }
 

@@ -97,6 +97,7 @@ class Object {
   virtual std::optional<Value> method(std::string_view /*name*/, const Arguments& /*arguments*/) { return {}; }
   virtual std::optional<Value> call(const Arguments& /*arguments*/) { return {}; }
   virtual std::optional<std::string> text() { return {}; }
+  virtual bool is_mapping() const { return false; }
 };
 
 /// Owns the values of one rendering, bounds its work, and knows Python's operations on them. What Python would raise,
@@ -124,6 +125,7 @@ class Heap {
   }
   /// It points into the variable.
   Value view(const Variable& variable);
+  Value keep(Variable variable) { return view(variables_.emplace_front(std::move(variable))); }
   Variable variable(const Value& value);
 
   /// Null if the key is missing.
@@ -154,6 +156,7 @@ class Heap {
 
  private:
   std::forward_list<std::string> texts_;
+  std::forward_list<Variable> variables_;
   std::forward_list<List> lists_;
   std::forward_list<Dict> dicts_;
   std::vector<std::unique_ptr<Object>> objects_;

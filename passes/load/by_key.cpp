@@ -104,7 +104,7 @@ class KeyedMerge {
   Ref matches(const Name& target, const Name& source) const {
     std::vector<Ref> wanted = key_.comparable(key_.of(source));
     for (std::size_t i = 0; i < key_columns_.size(); ++i) wanted[i] = sql_.column(source, key_columns_[i]);
-    return sql_.chain(BinaryOp::And, {sql_.keys_match(key_.comparable(key_.of(target)), wanted, true),
+    return sql_.chain(BinaryOp::And, {sql_.keys_match(key_.comparable(key_.of(target)), wanted, key_.matches_nulls()),
                                       with_sides(table_, table_.model.merge_filter, target, source)});
   }
 
@@ -146,6 +146,8 @@ class KeyedMerge {
       assignments.push_back(arena_.make(Assignment{sql_.column(name), assignment.value}));
     }
     when.assignments = arena_.list(assignments);
+    if (when.action == MergeAction::Insert && when.values.size() == 1 && is<Star>(when.values[0]))
+      std::tie(when.columns, when.values) = std::pair(table_.columns, arena_.list(source_values()));
     return when;
   }
 
@@ -311,19 +313,31 @@ Ref one_row_a_key(TableLoad& table, const RowKey& key, Ref batch) {
   }
   for (const TypedColumn& column : table.load.columns)
     add(sql.comparable(sql.column(side, column.name), column.type), "value");
-  table.script.guard(sql.statement("SELECT @shown FROM (SELECT DISTINCT @distinct FROM @batch AS batch) AS variants "
-                                   "GROUP BY @groups HAVING COUNT(*) > 1",
-                                   {{"shown", shown}, {"distinct", distinct}, {"batch", batch}, {"groups", groups}}),
-                     "the batch has different rows for one unique_key");
+  const auto keyed = [&](const Name& alias) {
+    std::vector<Ref> tests;
+    for (const Ref part : key.matches_nulls() ? std::vector<Ref>() : key.of(alias))
+      tests.push_back(sql.is_not_null(part));
+    return sql.chain(BinaryOp::And, tests);
+  };
+  table.script.guard(
+      sql.statement(
+          "SELECT @shown FROM (SELECT DISTINCT @distinct FROM @batch AS batch WHERE @keyed) AS variants "
+          "GROUP BY @groups HAVING COUNT(*) > 1",
+          {{"shown", shown}, {"distinct", distinct}, {"batch", batch}, {"groups", groups}, {"keyed", keyed(side)}}),
+      "the batch has different rows for one unique_key");
+  const Name copy = table.fresh_column("copy_number");
+  Ref kept = sql.binary(sql.column(copy), BinaryOp::Equal, sql.number(1));
+  if (!key.matches_nulls()) kept = sql.expression("@first OR NOT (@keyed)", {{"first", kept}, {"keyed", keyed({})}});
   return table.stage(
       "keyed",
       sql.statement(
           "SELECT @columns FROM (SELECT batch.*, ROW_NUMBER() OVER (PARTITION BY @key ORDER BY @first) AS @copy "
-          "FROM @batch AS batch) AS numbered WHERE @copy = 1 AND @passed",
+          "FROM @batch AS batch) AS numbered WHERE @kept AND @passed",
           {{"columns", table.columns},
            {"key", compared},
            {"first", compared[0]},
-           {"copy", table.fresh_column("copy_number")},
+           {"copy", copy},
+           {"kept", kept},
            {"batch", batch},
            {"passed", table.script.guards_passed()}}));
 }

@@ -30,12 +30,19 @@ Model with_declared_columns(const EngineSql& sql, Model model, std::span<const T
       fail(definition->span, fmt::format("the query of {} has no column '{}'", model.label, name.text),
            nearest_column(given, name));
     }
+    const DataType declared = resolve_type(definition, sql.dialect());
+    if (model.from_dbt && found != nullptr && found->type.kind > TypeKind::Null && declared.known() &&
+        (family_of(found->type.kind) != family_of(declared.kind) ||
+         is_integer(found->type.kind) < is_integer(declared.kind)))
+      fail(definition->span,
+           fmt::format("the column '{}' of {} is not of its contract's type", name.text, model.label));
     const Ref column = sql.column(name);
-    const Ref value =
-        as_declared(sql, column, found != nullptr ? found->type : DataType{}, resolve_type(definition, sql.dialect()));
+    const Ref value = as_declared(sql, column, found != nullptr ? found->type : DataType{}, declared);
     same = same && value == column && found == &given[items.size()];
     items.push_back(value == column ? column : sql.alias(value, name));
   }
+  if (model.from_dbt && given.size() > items.size())
+    fail(place_of(model), fmt::format("the query of {} has columns that its contract lacks", model.label));
   if (!same)
     model.query = sql.statement("SELECT @items FROM (@query) AS declared", {{"items", items}, {"query", model.query}});
   return model;

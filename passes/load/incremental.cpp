@@ -160,7 +160,7 @@ Outgoing sharing_a_key(TableLoad& table, const RowKey& key, Ref relation, Ref wh
   const auto matches = [&sql, &key, names](const Name& stored, const Name& mark) {
     std::vector<Ref> marked;
     for (const Name& name : names) marked.push_back(sql.column(mark, name));
-    return sql.keys_match(key.comparable(key.of(stored)), marked, true);
+    return sql.keys_match(key.comparable(key.of(stored)), marked, key.matches_nulls());
   };
   return {marks, names, matches};
 }
@@ -216,8 +216,9 @@ void create_before_query(TableLoad& table) {
   const bool needs_new = !table.has_stored_rows();
   if (!needs_new && (stored == Stored::Table || model.from_dbt)) return;
   const std::string message = fmt::format("{} reads its own table, which cannot be created for it", model.label);
-  const std::string hint = model.from_dbt ? "for a first load, use the manifest of `dbt compile --full-refresh`"
-                                          : "give each column's type, by a cast or in `columns (...)`";
+  const std::string hint =
+      model.from_dbt ? "for a first load, give the project's folder, or the manifest of `dbt compile --full-refresh`"
+                     : "give each column's type, by a cast or in `columns (...)`";
   if (needs_new) fail(place_of(model), message, hint);
   table.warnings.push_back({Severity::Warning, message, place_of(model), hint});
 }
@@ -304,10 +305,6 @@ void load_incremental(TableLoad& table) {
                    by_time  ? "time_column"
                    : by_key ? "unique_key"
                             : "partitioned_by");
-  if (by_time && model.from_dbt) {
-    fail({}, fmt::format("{} has the microbatch strategy, whose SQL dbt compiles anew for each batch", model.label),
-         "leave it to dbt, with --select '^" + model.label + "'");
-  }
   const DataType time_type =
       by_time ? table.column(output_name(model.time_column), model.time_column, "time_column").type : DataType{};
   const bool self_reading = reads_itself(model);
@@ -320,7 +317,7 @@ void load_incremental(TableLoad& table) {
     return replace_table(table, is<Table>(batch) ? batch : table.rows_of(batch));
   table.count("rows", batch);
   if (!table.has_stored_rows() || guards_need_migration(table, key)) table.script.finish_migration();
-  if (!self_reading) create_like_batch(table, batch);
+  if (!self_reading && model.creating_query == nullptr) create_like_batch(table, batch);
   table.script.guard_values(table.rows_of(batch), table.load.columns);
 
   if (model.kind == ModelKind::IncrementalUnmanaged) {

@@ -23,17 +23,12 @@ Ref with_clock(Arena& arena, Ref tree, const std::function<Ref()>& clock) {
   return rewrite(arena, tree, [&](Ref node) { return is_execution_clock(node) ? clock() : node; });
 }
 
-void add_own_statements(TableScript& script, const Model& model, Refs statements, Diagnostics& warnings) {
+void add_own_statements(TableScript& script, Refs statements) {
   const EngineSql& sql = script.sql();
   for (const Ref statement : statements) {
-    if (const auto* hook = as<Jinja>(statement)) {
-      warnings.push_back({Severity::Warning, fmt::format("a hook of {} is left out, as only dbt can expand it: {}",
-                                                         model.label, hook->text)});
-    } else if (is<Transaction>(statement)) {
+    if (is<Transaction>(statement))
       fail(statement->span, "a model's statements run in the load's own transaction, and cannot begin or end one");
-    } else {
-      script.add_own(with_clock(sql.arena(), statement, [&] { return sql.expression(sql.engine().time.clock); }));
-    }
+    script.add_own(with_clock(sql.arena(), statement, [&] { return sql.expression(sql.engine().time.clock); }));
   }
 }
 
@@ -179,9 +174,20 @@ std::optional<Diagnostic> why_not_loaded(const Model& model) {
   return model.blocked() != nullptr ? std::optional(*model.blocked()) : std::nullopt;
 }
 
-Model at_stage(Arena& arena, Model model, Stored stored) {
+Model at_stage(Arena& arena, Model model, const Load& load) {
+  const bool refreshes = model.from_dbt && load.full_refresh && !model.is_history();
+  const Stored stored = refreshes ? Stored::Nothing : load.stored.kind;
+  if (model.loads_only_first && (stored == Stored::Table || stored == Stored::Unknown)) {
+    fail({}, fmt::format("the SQL of {} was compiled for its first load, and would load its rows again", model.label),
+         "give the project's folder, or compile it again now that its table exists; or pass --full-refresh");
+  }
   if (!std::exchange(model.has_creating_stage, false)) return model;
   if (stored == Stored::Table || (stored == Stored::View && model.kind == ModelKind::View)) return model;
+  if (model.creating_query != nullptr) {
+    // Such a script is for later loads alone, and creates no table.
+    if (stored == Stored::Unknown) return model;
+    model.query = std::exchange(model.creating_query, nullptr);
+  }
   const auto pick = [&](Refs creating, Refs later) {
     if (stored != Stored::Unknown) return creating;
     // A script cannot tell a first load from a later one, so it has the statements of both.
@@ -210,7 +216,7 @@ Model at_stage(Arena& arena, Model model, Stored stored) {
 
 void prepare_load(TableScript& script, const Model& model, Diagnostics& warnings) {
   require_readable_audits(model, warnings);
-  add_own_statements(script, model, model.statements_before, warnings);
+  add_own_statements(script, model.statements_before);
 }
 
 void write_load(TableScript& script, const Model& given, Load load, Diagnostics& warnings) {
@@ -238,18 +244,18 @@ void write_load(TableScript& script, const Model& given, Load load, Diagnostics&
   }
   load_kind(script, model, load, takeover, warnings);
   script.restore_attachments(model.is_history() ? std::span<const TypedColumn>() : load.columns);
-  add_own_statements(script, model, model.statements_after.first(statements_inside(model)), warnings);
+  add_own_statements(script, model.statements_after.first(statements_inside(model)));
   audit_table(script, model, load, warnings);
 }
 
-void finish_load(TableScript& script, const Model& model, Diagnostics& warnings) {
+void finish_load(TableScript& script, const Model& model) {
   script.close();
-  add_own_statements(script, model, model.statements_after.subspan(statements_inside(model)), warnings);
+  add_own_statements(script, model.statements_after.subspan(statements_inside(model)));
 }
 
 std::vector<Step> whole_load(Arena& arena, const Model& given, const Load& load, Diagnostics& warnings) {
   if (given.kind == ModelKind::Embedded || given.kind == ModelKind::External) return {};
-  const Model model = at_stage(arena, given, load.stored.kind);
+  const Model model = at_stage(arena, given, load);
   if (model.has_range() && model.range.empty() && load.stored.kind == Stored::Unknown) {
     warnings.push_back({Severity::Warning,
                         fmt::format("the range of {} ends before it starts, so it has no load", model.label),
@@ -267,7 +273,7 @@ std::vector<Step> whole_load(Arena& arena, const Model& given, const Load& load,
   script.create_schema();
   prepare_load(script, model, warnings);
   write_load(script, model, load, warnings);
-  finish_load(script, model, warnings);
+  finish_load(script, model);
   return script.take();
 }
 

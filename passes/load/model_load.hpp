@@ -10,14 +10,14 @@ namespace sqlrewrite::detail {
 /// The kind or the setting that forbids any load of the model.
 std::optional<Diagnostic> why_not_loaded(const Model& model);
 /// The model with the statements for the load that finds this under its name.
-Model at_stage(Arena& arena, Model model, Stored stored);
+Model at_stage(Arena& arena, Model model, const Load& load);
 
 /// The model's statements before its query. The script is open.
 void prepare_load(TableScript& script, const Model& model, Diagnostics& warnings);
 /// From what is stored to the loaded table, short of the commit. Throws a Refusal if the judge refuses.
 void write_load(TableScript& script, const Model& model, Load load, Diagnostics& warnings);
 /// Closes the script.
-void finish_load(TableScript& script, const Model& model, Diagnostics& warnings);
+void finish_load(TableScript& script, const Model& model);
 /// All of these.
 std::vector<Step> whole_load(Arena& arena, const Model& model, const Load& load, Diagnostics& warnings);
 

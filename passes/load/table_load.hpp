@@ -72,12 +72,16 @@ Ref superseded_times(TableLoad& table, const DataType& type, Ref batch);
 
 void lay_out(const EngineSql& sql, const Model& model, std::span<const TypedColumn> columns, CreateTable& create);
 
-/// A key or a partition: expressions over the model's columns, which are compared so that NULL equals NULL.
+/// A key or a partition: expressions over the model's columns, which are compared as wholes.
 class RowKey {
  public:
   RowKey(const TableLoad& table, Refs parts, std::string_view use);
 
   std::size_t size() const { return parts_.size(); }
+  /// NULL equals NULL, except in dbt's `unique_key`, where a row with one matches no other.
+  bool matches_nulls() const {
+    return !table_->model.from_dbt || table_->model.kind != ModelKind::IncrementalByUniqueKey;
+  }
   /// Each part, over the columns of the relation called `alias`; bare if that is empty.
   std::vector<Ref> of(const Name& alias) const;
   /// The `EngineSql::join_key` of the parts, and what an index can hold of one.

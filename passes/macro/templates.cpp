@@ -12,8 +12,9 @@ class TemplateRenderer {
  public:
   explicit TemplateRenderer(const JinjaScope& scope)
       : scope_(scope),
-        interpreter_(heap_, {std::bind_front(&TemplateRenderer::global, this),
-                             std::bind_front(&TemplateRenderer::print, this), true}) {}
+        interpreter_(heap_,
+                     {std::bind_front(&TemplateRenderer::global, this), std::bind_front(&TemplateRenderer::print, this),
+                      "is not known, and Python is never run"}) {}
 
   std::string render(const JinjaNode& body) { return interpreter_.render(body); }
 

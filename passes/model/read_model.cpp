@@ -419,7 +419,7 @@ Result<Model> with_range(const Model& model, const LoadRange& range, const Catal
   const auto expand_again = [&](Diagnostics&) {
     Model result = model.origin != nullptr ? model.origin->unread : model;
     result.range = range;
-    if (model.origin == nullptr) return result;
+    if (model.origin == nullptr) return model.from_dbt && range.end ? detail::with_batch(std::move(result)) : result;
     ModelContext context = model.origin->context;
     context.times.range = range;
     context.catalog = catalog;

@@ -21,7 +21,7 @@ constexpr std::string_view engines_without_sessions =
 constexpr std::string_view engines_without_grants = "duckdb mysql sqlite tsql fabric athena clickhouse spark trino";
 
 // Source: SQLMesh's ModelMeta, its kinds, Config and the engine adapters.
-constexpr SettingRow sqlmesh_settings[] = {
+constexpr SettingRow settings[] = {
     {place::model, Obeyed, "name kind dialect columns enabled tags depends_on blueprints", "See [models](models.md)."},
     {place::model, Obeyed, "start end cron interval_unit allow_partials", "They shape the [range](ranges.md)."},
     {place::model, Obeyed, "partitioned_by clustered_by", "They lay out a new table, where the engine can."},
@@ -130,11 +130,97 @@ constexpr SettingRow sqlmesh_settings[] = {
 
     {place::own, Obeyed, "models variables macros built_elsewhere ignore_settings",
      "See [sql-rewrite.yaml](projects.md#sql-rewriteyaml)."},
+
+    // Source: dbt-core's node configurations, and the macros and code of each adapter.
+    {place::dbt, Obeyed, "enabled materialized database schema alias quoting tags contract", "See [dbt](dbt.md)."},
+    {place::dbt, Obeyed, "pre-hook post-hook sql_header on-run-start on-run-end grants indexes",
+     "See [hooks](dbt.md#hooks-grants-and-contracts)."},
+    {place::dbt, Obeyed,
+     "incremental_strategy unique_key on_schema_change full_refresh incremental_predicates predicates "
+     "merge_update_columns merge_exclude_columns event_time begin batch_size lookback partition_by cluster_by",
+     "See [strategies](dbt.md#strategies)."},
+    {place::dbt, Obeyed,
+     "strategy updated_at check_cols hard_deletes invalidate_hard_deletes dbt_valid_to_current "
+     "snapshot_meta_column_names target_schema target_database",
+     "See [snapshots](dbt.md#snapshots)."},
+    {place::dbt, Obeyed, "column_types delimiter quote_columns", "They shape a seed."},
+    {place::dbt, Harmless,
+     "meta docs description persist_docs group access freshness static_analysis latest_version_pointer",
+     "They describe the node."},
+    {place::dbt, Harmless,
+     "on_configuration_change concurrent_batches packages imports python_version submission_method",
+     "They are about materialized views, parallel batches and Python models."},
+    {"dbt-athena", Obeyed, "partitioned_by", "A batch replaces its partitions."},
+    {"dbt-athena", Harmless,
+     "partitions_limit force_batch unique_tmp_table_suffix temp_schema s3_tmp_table_dir native_drop "
+     "seed_by_insert seed_s3_upload_args write_compression ha versions_to_keep engine_config timeout",
+     "They steer how dbt writes."},
+    {"dbt-athena", Blocking,
+     "delete_condition insert_condition update_condition merge_update_columns_rules merge_update_columns_default_rule",
+     "It changes what a merge stores."},
+    {"dbt-athena", Blocking,
+     "table_type format field_delimiter external_location s3_data_dir s3_data_naming table_properties bucketed_by "
+     "bucket_count",
+     "It decides how the table is stored."},
+    {"dbt-athena", Blocking, "lf_grants lf_tags_config lf_inherited_tags", "It decides who may read the table."},
+    {"dbt-bigquery", Harmless, "labels labels_from_meta reservation job_execution_timeout_seconds copy_materialization",
+     "They label or schedule a job."},
+    {"dbt-bigquery", Blocking, "partitions", "It names the partitions that a batch replaces."},
+    {"dbt-bigquery", Blocking,
+     "hours_to_expiration partition_expiration_days require_partition_filter enable_change_history "
+     "table_format catalog_name storage_uri base_location_root base_location_subpath",
+     "It decides how the table is stored."},
+    {"dbt-bigquery", Blocking, "grant_access_to kms_key_name resource_tags policy_tags",
+     "It decides who may read the table."},
+    {"dbt-clickhouse", Harmless, "projections query_settings", "They tune queries."},
+    {"dbt-clickhouse", Blocking, "engine order_by primary_key sharding_key ttl settings disable_on_cluster",
+     "It decides which rows the table keeps."},
+    {"dbt-clickhouse", Blocking, "inserts_only", "It changes what a load stores."},
+    {"dbt-clickhouse", Blocking, "definer sql_security", "It decides who may read the table."},
+    {"dbt-databricks", Obeyed, "matched_condition not_matched_condition", "They limit a merge."},
+    {"dbt-databricks", Harmless,
+     "databricks_compute databricks_tags query_tags zorder skip_optimize auto_liquid_cluster liquid_clustered_by "
+     "unique_tmp_table_suffix use_safer_relation_operations view_update_via_alter incremental_apply_config_changes",
+     "They label or tune."},
+    {"dbt-databricks", Blocking,
+     "skip_matched_step skip_not_matched_step not_matched_by_source_action not_matched_by_source_condition "
+     "merge_with_schema_evolution source_alias target_alias",
+     "It changes what a merge stores."},
+    {"dbt-databricks", Blocking, "table_format catalog_name include_full_name_in_path persist_constraints",
+     "It decides how the table is stored."},
+    {"dbt-databricks", Blocking, "row_filter", "It decides who may read the table."},
+    {"dbt-duckdb", Obeyed, "merge_update_condition merge_insert_condition merge_update_set_expressions",
+     "They shape a merge."},
+    {"dbt-duckdb", Harmless, "fast merge_returning_columns", "They change no stored row."},
+    {"dbt-duckdb", Blocking, "merge_clauses merge_on_using_columns", "It changes what a merge stores."},
+    {"dbt-duckdb", Blocking,
+     "location external_location format options plugin glue_register glue_database partitioned_by",
+     "It decides where the rows are stored."},
+    {"dbt-fabric", Harmless, "statistics statistics_sample_percent query_tag", "They label or tune."},
+    {"dbt-fabric", Blocking, "delete_condition delete_not_matched_by_source", "It changes what a merge stores."},
+    {"dbt-fabric", Blocking, "auto_provision_aad_principals", "It decides who may read the table."},
+    {"dbt-postgres", Harmless, "unlogged", "A logged table has the same rows."},
+    {"dbt-redshift", Harmless, "dist sort sort_type bind backup query_group auto_refresh", "They label or tune."},
+    {"dbt-snowflake", Harmless,
+     "snowflake_warehouse query_tag transient automatic_clustering tmp_relation_type copy_grants copy_tags "
+     "target_lag refresh_mode initialize",
+     "They label or tune. A table is permanent, and keeps its grants."},
+    {"dbt-snowflake", Blocking, "secure row_access_policy table_tag", "It decides who may read the table."},
+    {"dbt-snowflake", Blocking, "overwrite_columns", "It changes what a load stores."},
+    {"dbt-snowflake", Blocking, "table_format catalog_name external_volume base_location_root base_location_subpath",
+     "It decides how the table is stored."},
+    {"dbt-spark", Harmless, "clustered_by buckets", "They only lay out the table."},
+    {"dbt-spark", Blocking, "file_format location_root options tblproperties", "It decides how the table is stored."},
+    {"dbt-sqlserver", Harmless, "as_columnstore", "It only lays out the table."},
+    {"dbt-trino", Harmless, "on_table_exists views_enabled grace_period", "They steer how dbt writes."},
+    {"dbt-trino", Blocking, "properties file_format table_format storage_uri base_location_root base_location_subpath",
+     "It decides how the table is stored."},
+    {"dbt-trino", Blocking, "view_security", "It decides who may read the table."},
 };
 
 }  // namespace
 
-std::span<const SettingRow> setting_rows() { return sqlmesh_settings; }
+std::span<const SettingRow> setting_rows() { return settings; }
 
 const SettingRow* find_setting(std::string_view where, std::string_view name) {
   const auto rows = setting_rows();

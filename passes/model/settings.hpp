@@ -34,6 +34,8 @@ constexpr std::string_view defaults = "model_defaults";
 constexpr std::string_view gateway = "gateways";
 constexpr std::string_view duckdb = "connection:duckdb";
 constexpr std::string_view postgres = "connection:postgres";
+/// An adapter's own are under `dbt-` and its name.
+constexpr std::string_view dbt = "dbt";
 constexpr std::string_view own = "sql-rewrite.yaml";
 }  // namespace place
 

@@ -5,6 +5,7 @@
 #include <sqlrewrite/tree.hpp>
 
 #include "model/header.hpp"
+#include "model/options.hpp"
 #include "text.hpp"
 
 namespace sqlrewrite::detail {
@@ -14,8 +15,8 @@ namespace {
 template <class Visit>
 void for_each_part(Model& model, const Visit& visit) {
   HistoryOptions& history = model.history;
-  for (Ref* tree : {&model.query, &model.time_column, &model.merge_filter, &history.updated_at, &history.time_data_type,
-                    &history.delete_when, &history.valid_to_current, &model.end_by_clock}) {
+  for (Ref* tree : {&model.query, &model.creating_query, &model.time_column, &model.merge_filter, &history.updated_at,
+                    &history.time_data_type, &history.delete_when, &history.valid_to_current, &model.end_by_clock}) {
     visit(*tree);
   }
   for (Refs* list : {&model.statements_before, &model.statements_after, &model.creating_before, &model.creating_after,
@@ -66,6 +67,20 @@ Model map_trees(Arena& arena, Model model, const std::function<Ref(Ref)>& change
                                    }});
   model.reads = {};
   return model;
+}
+
+Model with_batch(Model model) {
+  // The new trees share nodes with the old.
+  const auto arenas = std::make_shared<std::pair<Arena, std::shared_ptr<const Arena>>>();
+  arenas->second = std::exchange(model.arena, {arenas, &arenas->first});
+  Arena& arena = arenas->first;
+  const auto with_time = [&](Ref node) {
+    const std::optional<std::string_view> text = string_of(node);
+    if (text != batch_start_marker && text != batch_end_marker) return node;
+    const Instant time = text == batch_start_marker ? model.range.start : Instant{model.range.end->microseconds + 1};
+    return Builder(arena).string(arena.text(to_string(time) + "+00:00"));
+  };
+  return map_trees(arena, model, [&](Ref trees) { return rewrite(arena, trees, with_time); });
 }
 
 Name folded(Arena& arena, const Name& name, NameFolding folding, const Dialect& dialect) {

@@ -16,4 +16,10 @@ Name folded(Arena& arena, const Name& name, NameFolding folding, const Dialect& 
 /// The same for each name in the model.
 void fold_names(Arena& arena, Model& model);
 
+/// In a dbt microbatch, these strings stand for the start of a batch and for that of the next.
+constexpr std::string_view batch_start_marker = "0001-01-01 00:00:00+00:00";
+constexpr std::string_view batch_end_marker = "0001-01-02 00:00:00+00:00";
+/// The model with its range, which has an end, in their place.
+Model with_batch(Model model);
+
 }  // namespace sqlrewrite::detail

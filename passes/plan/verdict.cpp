@@ -11,6 +11,8 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "plan/dbt_outcomes.hpp"
+
 namespace sqlrewrite::detail {
 namespace {
 
@@ -49,26 +51,6 @@ Diagnostics errors_of(const Model& model, const InferredColumns& columns) {
   check_options(model, columns, errors);
   if (!makes_no_object(model)) std::ranges::move(name_errors(model, columns), std::back_inserter(errors));
   return errors;
-}
-
-/// What dbt does by itself. Source: its `on_schema_change` macros and snapshot materialization.
-std::string dbt_outcome(const Model& model, const ColumnChange& change) {
-  const std::string_view setting = model.dbt_on_schema_change;
-  // dbt compares whole columns, so to it a changed field is a changed type.
-  const ChangeAction action = change.path.empty() ? change.action : ChangeAction::Retype;
-  const bool lengthens = action == ChangeAction::Retype && is_text(change.from.kind) && is_text(change.to.kind) &&
-                         change.from.size && change.to.size > change.from.size;
-  if (lengthens) return "dbt lengthens the column";
-  if (setting == "fail") return "dbt stops the run";
-  const bool syncs = setting == "sync_all_columns";
-  const bool ignores = !syncs && setting != "append_new_columns";
-  if (action == ChangeAction::Add) return ignores ? "dbt does not store the column" : "dbt adds the column";
-  if (action == ChangeAction::Retype) {
-    return syncs ? "dbt changes the column's type"
-                 : "dbt keeps the old type, and fails on a value that does not fit it";
-  }
-  if (syncs) return "dbt drops the column";
-  return ignores ? "dbt keeps the column, and fails the insert" : "dbt keeps the column, with NULL in new rows";
 }
 
 class ModelJudge {
@@ -154,12 +136,16 @@ class ModelJudge {
   void find_what_is_stored() {
     const bool had_table = !makes_no_object(old()) && old().kind != ModelKind::View;
     const bool moves =
-        !old().name.empty() && !model_.name.empty() && !dialect().same_name(old().name.back(), model_.name.back());
+        !old().name.empty() && !model_.name.empty() &&
+        (!dialect().same_name(old().name.back(), model_.name.back()) || moves_to_other_schema(old(), model_));
     result_.forward_only = old().forward_only || model_.forward_only ||
                            (options_.forward_only && (old().is_incremental() || model_.is_incremental()));
     if (old().is_incremental() && (moves || makes_no_object(model_))) {
       result_.notes.push_back(
           fmt::format("it no longer writes {}, which is left alone", print(old().name, *old().dialect)));
+      if (moves && model_.from_dbt)
+        result_.losses.emplace_back(
+            "dbt starts a new table, so its readers lose every row that the sources no longer have");
       return;
     }
     const bool keeps_rows = !starts_anew(old(), model_);
@@ -176,6 +162,7 @@ class ModelJudge {
                    Code::Unchecked});
     } else {
       add_losses(meaning_changes(old(), model_));
+      add_losses(snapshot_changes(old(), model_));
     }
   }
 
@@ -304,6 +291,8 @@ class ModelJudge {
       column.loses_data = result_.stored && column.change.destructive();
       if (!result_.stored) continue;
       if (model_.from_dbt && model_.is_incremental()) column.dbt_outcome = dbt_outcome(model_, column.change);
+      if (alters_ && dbt_rounds(model_, column.change))
+        result_.losses.push_back(fmt::format("dbt rounds new values of {} to the old type", column.change.label()));
       // A table that starts anew has no column added to it.
       if (!alters_ && !column.loses_data) continue;
       const Treatment treatment = sqlrewrite::judge(effect_of(column.change), result_.policy);
@@ -327,6 +316,8 @@ class ModelJudge {
               one == &model_ ? setting.refusal : Diagnostic{});
       }
     }
+    if (model_.from_dbt && model_.kind == ModelKind::Custom && (versions_.edited(index_) || !result_.columns.empty()))
+      add("what its materialization does with stored rows is not known", about(model_, Severity::Warning, ""));
     if (old().header_is_read && model_.header_is_read && old().gateway != model_.gateway)
       add("its gateway changed, so its table may be in another database", about(model_, Severity::Warning, ""));
     if (model_.opaque && model_.opaque->code == Code::Variable && !old().opaque)

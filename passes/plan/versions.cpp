@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "plan/dbt_outcomes.hpp"
+
 namespace sqlrewrite::detail {
 namespace {
 
@@ -21,7 +23,8 @@ bool same_settings(const Model& a, const Model& b) {
       x.dbt && y.dbt ? x.dbt->scd_id == y.dbt->scd_id && x.dbt->updated_at == y.dbt->updated_at &&
                            x.dbt->is_deleted == y.dbt->is_deleted && x.dbt->deletion_markers == y.dbt->deletion_markers
                      : !x.dbt && !y.dbt;
-  return a.blocking == b.blocking && a.gateway == b.gateway && a.time_format == b.time_format && x.replay == y.replay &&
+  return a.blocking == b.blocking && !moves_to_other_schema(a, b) && a.replaces_by_key == b.replaces_by_key &&
+         a.gateway == b.gateway && a.time_format == b.time_format && x.replay == y.replay &&
          x.close_mode == y.close_mode && x.max_deleted_fraction == y.max_deleted_fraction &&
          a.disable_restatement == b.disable_restatement && a.renamed_columns.size() == b.renamed_columns.size() &&
          a.dialect->same_name(x.is_current_name, y.is_current_name) &&
@@ -38,8 +41,8 @@ bool same_settings(const Model& a, const Model& b) {
 Ref trees_of(Arena& arena, const Model& model) {
   std::vector<Ref> groups;
   for (const Ref tree :
-       {model.header, model.query, model.outline, model.time_column, model.history.updated_at, model.merge_filter,
-        model.history.delete_when, model.history.valid_to_current, model.history.time_data_type}) {
+       {model.header, model.query, model.creating_query, model.outline, model.time_column, model.history.updated_at,
+        model.merge_filter, model.history.delete_when, model.history.valid_to_current, model.history.time_data_type}) {
     groups.push_back(arena.make(Tuple{tree != nullptr ? arena.list({tree}) : Refs{}}));
   }
   for (const Refs list : {model.statements_before, model.statements_after, model.creating_before, model.creating_after,
@@ -168,9 +171,16 @@ Versions::State Versions::compare(Index index) const {
     Ref a = trees_of(arena, old);
     Ref b = trees_of(arena, model);
     const bool same_text = old.file && model.file && old.file->text == model.file->text;
+    // What the warehouse held is no change to the project.
+    if (same_text && model.compiled_from_warehouse && old.query != nullptr && model.query != nullptr) {
+      Model alike = model;
+      alike.query = old.query;
+      b = trees_of(arena, alike);
+    }
     if (!same_text || !equal(a, b)) {
       // A macro that looked at a parent's columns gave another query from the same text.
-      if (same_text && model.expanded_from_catalog && equal(old.header, model.header)) return State::Reached;
+      if (same_text && model.expanded_from_catalog && !model.from_dbt && equal(old.header, model.header))
+        return State::Reached;
       a = canonical(arena, with_identities(arena, a, before_, *old.dialect), *old.dialect);
       b = canonical(arena, with_identities(arena, b, after_, *model.dialect), *model.dialect);
       return equal(a, b) ? State::Reached : State::Edited;

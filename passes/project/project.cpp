@@ -3,6 +3,7 @@
 #include <unordered_set>
 
 #include "project/reader.hpp"
+#include "project/sqlmesh/layout.hpp"
 
 namespace sqlrewrite::project {
 namespace {
@@ -52,9 +53,13 @@ std::vector<bool> Project::selected(const ModelGraph& graph, std::span<const std
 
 Catalog with_declared_tables(Catalog known, const Catalog& declared, const Dialect& dialect) {
   std::vector<CatalogTable> tables;
+  std::unordered_map<std::string_view, const CatalogTable*> by_id;
+  known.for_each([&](const CatalogTable& table) { by_id.emplace(table.id, &table); });
   declared.for_each([&](CatalogTable table) {
     const std::vector<Name> name(table.name.begin(), table.name.end());
-    if (const CatalogTable* given = known.find(name, table.dialect != nullptr ? *table.dialect : dialect))
+    const CatalogTable* given = known.find(name, table.dialect != nullptr ? *table.dialect : dialect);
+    if (given == nullptr && !table.id.empty() && by_id.contains(table.id)) given = by_id.at(table.id);
+    if (given != nullptr)
       table = {std::move(table.name), given->columns, given->dialect, given->complete, std::move(table.id)};
     tables.push_back(std::move(table));
   });
@@ -84,7 +89,8 @@ Result<Project> read_project(std::span<const std::string> paths, const ProjectOp
 
   std::set<std::string> roots;
   for (const std::string& path : options.with_ancestors ? paths : std::span<const std::string>()) {
-    if (const auto part = project_part(*reading.files, path); part && roots.insert(part->root).second)
+    if (const auto part = project_part(*reading.files, path);
+        part && !is_dbt_project(*reading.files, part->root) && roots.insert(part->root).second)
       add_ancestors(project->models, part->root, reading, *known);
   }
   project->catalog = with_declared_tables(std::move(*known), project->catalog, *project->dialect);

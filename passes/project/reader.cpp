@@ -10,11 +10,12 @@
 #include <filesystem>
 #include <set>
 #include <unordered_map>
+#include <unordered_set>
 
 #include <sqlrewrite/failure.hpp>
 #include <sqlrewrite/project/files.hpp>
 #include "infer/model_columns.hpp"
-#include "project/dbt/manifest.hpp"
+#include "project/dbt/project.hpp"
 #include "project/seed/seed.hpp"
 #include "project/sqlmesh/config.hpp"
 #include "project/sqlmesh/layout.hpp"
@@ -57,6 +58,7 @@ struct PathContents {
 
 struct Project::Sources {
   std::vector<PathContents> paths;
+  std::string dbt_root;
 };
 
 namespace {
@@ -82,10 +84,14 @@ class ProjectReader {
       PathContents& contents = sources_->paths.emplace_back();
       if (has_extension(path, ".json")) {
         read_manifest(path);
+      } else if (const auto dbt = path != "-" ? dbt_project_of(files_, path) : std::nullopt) {
+        name_dbt_part(*dbt);
       } else if (find_files(path, contents)) {
         read_files(sources_->paths.size() - 1);
       }
     }
+    std::unordered_set<std::string> unnamed;
+    for (const auto& [root, parts] : dbt_parts_) read_dbt_folder(root, parts, unnamed);
     expand_from_catalog();
     mark_built_elsewhere();
     refuse_duplicates();
@@ -95,7 +101,9 @@ class ProjectReader {
     if (options_.list_unread) list_unread();
     if (project_.dialect == nullptr)
       project_.dialect = options_.dialect != nullptr ? options_.dialect : find_dialect("duckdb");
+    const auto is_named = [&](const Model& model) { return !unnamed.contains(model.id); };
     project_.named = project_.models.size();
+    if (!unnamed.empty()) project_.named -= std::ranges::stable_partition(project_.models, is_named).size();
     project_.sources = sources_;
     return std::move(project_);
   }
@@ -133,14 +141,45 @@ class ProjectReader {
 
   void read_manifest(const std::string& path) {
     if (!version_.empty()) {
-      fail({}, "a dbt manifest is not read from a git commit",
-           "compile both versions, then: plan OLD/manifest.json NEW/manifest.json");
+      fail({}, "a dbt manifest is not read from a git commit", "give the project's folder");
     }
-    DbtProject dbt = unwrap(read_dbt_manifest(files_, path, options_.dialect, options_.parallel), diagnostics_);
+    add(unwrap(read_dbt_manifest(path, options_, known_), diagnostics_));
+  }
+
+  void name_dbt_part(const ProjectPart& part) {
+    const auto same = std::ranges::find_if(dbt_parts_, [&](const auto& entry) {
+      std::error_code ignored;
+      return entry.first == part.root || std::filesystem::equivalent(entry.first, part.root, ignored);
+    });
+    (same != dbt_parts_.end() ? same->second : dbt_parts_[part.root]).push_back(part.name);
+  }
+
+  /// It is read whole. `unnamed` gets the `id` of each model that lies in none of the parts.
+  void read_dbt_folder(const std::string& root, std::span<const std::string> parts,
+                       std::unordered_set<std::string>& unnamed) {
+    files_.enter(root);
+    sources_->dbt_root = root;
+    const Project* other = options_.other_version;
+    const bool can_lend = other != nullptr && other->sources != nullptr && !other->sources->dbt_root.empty();
+    DbtProject dbt =
+        unwrap(read_dbt_project(root, options_, known_, can_lend ? other->sources->dbt_root : ""), diagnostics_);
+    for (std::size_t i = 0; i < dbt.models.size(); ++i) {
+      const auto holds_it = [&](const std::string& part) {
+        return part.empty() || (dbt.paths[i] + '/').starts_with(part + '/');
+      };
+      if (std::ranges::none_of(parts, holds_it)) unnamed.insert(dbt.models[i].id);
+      if (!options_.part.empty() && holds_it("models/" + options_.part)) project_.part.push_back(dbt.models[i].id);
+    }
+    add(std::move(dbt));
+  }
+
+  void add(DbtProject dbt) {
     if (project_.dialect == nullptr) project_.dialect = dbt.dialect;
-    std::move(dbt.models.begin(), dbt.models.end(), std::back_inserter(project_.models));
+    std::ranges::move(dbt.models, std::back_inserter(project_.models));
     for (CatalogTable& table : dbt.tables) project_.catalog.add(std::move(table));
-    if (options_.list_unread) std::ranges::move(dbt.uncompiled, std::back_inserter(project_.unread));
+    std::ranges::move(dbt.unread, std::back_inserter(project_.unread));
+    std::ranges::move(dbt.before_all, std::back_inserter(project_.before_all));
+    std::ranges::move(dbt.after_all, std::back_inserter(project_.after_all));
   }
 
   void list_unread() {
@@ -155,7 +194,7 @@ class ProjectReader {
     }
   }
 
-  /// False for a path that the commit does not have: all of its models are then new.
+  /// False for a dbt project, and for a path that the commit does not have: all of its models are then new.
   bool find_files(const std::string& path, PathContents& contents, const std::string& named_folder = {}) {
     const Files& files = files_;
     const PathKind kind = files.kind(path);
@@ -178,12 +217,11 @@ class ProjectReader {
     if (kind == PathKind::Folder) contents.folder = has_models ? path_in(path, "models") : path;
     if (path != "-")
       contents.root = has_models ? path : enclosing_project(files, kind == PathKind::Folder ? path : folder_of(path));
-    if (has_models && !has_config(files, path) && files.kind(path_in(path, "dbt_project.yml")) == PathKind::File) {
-      fail({}, fmt::format("{} is a dbt project", path), "run dbt compile, and give its target/manifest.json");
-    }
     if (const std::string inner = kind == PathKind::Folder && contents.root.empty() ? project_below(files, path) : "";
         !inner.empty()) {
-      return find_files(inner, contents, path);
+      if (!is_dbt_project(files, inner)) return find_files(inner, contents, path);
+      name_dbt_part({inner});
+      return false;
     }
     const std::string own_folder = kind == PathKind::Folder ? path : folder_of(path);
     // A project that was found below the named folder may lie behind a link.
@@ -356,8 +394,8 @@ class ProjectReader {
   /// `@STAR` and `@UNION` need their tables' columns, which may come from another such macro: so in rounds.
   void expand_from_catalog() {
     std::vector<Model>& models = project_.models;
-    bool changed =
-        std::any_of(models.begin(), models.end(), [](const Model& model) { return model.expanded_from_catalog; });
+    bool changed = std::any_of(models.begin(), models.end(),
+                               [](const Model& model) { return model.expanded_from_catalog && !model.from_dbt; });
     for (unsigned round = 0; changed && round < max_catalog_rounds; ++round) {
       const Catalog catalog = with_models(with_declared_tables(known_, project_.catalog, *project_.dialect),
                                           ModelGraph(models), options_.parallel);
@@ -437,6 +475,8 @@ class ProjectReader {
   Diagnostics& diagnostics_;
   Project project_;
   std::set<std::string> roots_;
+  /// By a dbt project's folder, the paths in it that were named.
+  std::map<std::string, std::vector<std::string>> dbt_parts_;
   std::map<std::string, SelectedSettings> selected_;
   std::shared_ptr<Project::Sources> sources_ = std::make_shared<Project::Sources>();
 };

@@ -3,7 +3,7 @@
 #include <sqlrewrite/failure.hpp>
 #include <sqlrewrite/project/definitions.hpp>
 #include <sqlrewrite/project/files.hpp>
-#include "project/dbt/manifest.hpp"
+#include "project/dbt/project.hpp"
 #include "project/sqlmesh/external_models.hpp"
 
 namespace sqlrewrite::project {

@@ -41,7 +41,7 @@ void trust_casts(InferredColumns& inferred, const Dialect& dialect) {
 Model header_alone(Model model) {
   model.opaque.reset();
   model.broken = model.has_creating_stage = false;
-  model.query = model.outline = nullptr;
+  model.query = model.creating_query = model.outline = nullptr;
   model.statements_before = model.statements_after = model.creating_before = model.creating_after = model.depends_on =
       model.reads = {};
   model.audits.clear();
@@ -62,6 +62,15 @@ std::set<ModelGraph::Index> audited_parts(const ModelGraph& graph, ModelGraph::I
 }
 
 }  // namespace
+
+std::optional<CatalogTable> describe_table(Connection& database, Path name, const Dialect& dialect) {
+  Arena arena;
+  const Dialect& target = database.dialect();
+  const Result<Path> stored = retarget(arena, name, dialect, target);
+  const auto found = stored && database.exists() ? database.find_table(*stored) : std::nullopt;
+  if (!found) return std::nullopt;
+  return CatalogTable{{name.begin(), name.end()}, typed_columns(found->columns, target), &target};
+}
 
 Build::Build(Project project, BuildOptions options)
     : project_(std::move(project)),
@@ -103,7 +112,6 @@ void Build::select() {
 }
 
 void Build::look_up_tables() {
-  Arena arena;
   std::unordered_set<std::string> seen;
   for (const BuildItem& item : items_) {
     if (!item.selected && item.model.kind != ModelKind::Embedded) continue;
@@ -113,10 +121,7 @@ void Build::look_up_tables() {
       const auto model = graph_.find(name, dialect);
       const bool is_ours = model && items_[*model].model.query != nullptr && !items_[*model].model.built_elsewhere;
       if (is_ours || !seen.insert(model_id(name, dialect)).second) continue;
-      const Result<Path> stored = retarget(arena, name, dialect, *target_);
-      if (const auto found = stored ? options_.database->find_table(*stored) : std::nullopt) {
-        project_.catalog.add({{name.begin(), name.end()}, typed_columns(found->columns, *target_), target_});
-      }
+      if (auto found = describe_table(*options_.database, name, dialect)) project_.catalog.add(std::move(*found));
     }
   }
 }
@@ -203,7 +208,8 @@ Model Build::for_range(ModelGraph::Index model, const LoadRange& range) const {
     const Model own = unwrap(with_range(graph_.models()[i], range, &catalog_), repeated);
     Model whole = unwrap(retarget(own, *target_, &catalog_), repeated);
     for (const ModelGraph::Index parent : graph_.parents(i)) {
-      if (items_[parent].model.kind == ModelKind::Embedded) whole = unwrap(embed(whole, expand(parent)), repeated);
+      if (items_[parent].model.kind == ModelKind::Embedded && !own.from_dbt)
+        whole = unwrap(embed(whole, expand(parent)), repeated);
     }
     for (const ModelGraph::Index part : audited_parts(graph_, i))
       whole = detail::embed_in_audits(std::move(whole), items_[part].model.opaque ? items_[part].model : expand(part));

@@ -1,6 +1,7 @@
 #include "run/session.hpp"
 
 #include <sqlrewrite/print.hpp>
+#include "facts/inspection.hpp"
 #include "text.hpp"
 
 #include <charconv>
@@ -39,6 +40,13 @@ void Session::abandon() {
       continue;
     }
   }
+}
+
+void Session::use_own_zone(bool wanted) {
+  const detail::Inspection& engine = connection_->dialect().inspection();
+  // A rollback may have undone the last change, so one that was ever made is repeated.
+  changes_zone_ = (changes_zone_ || wanted) && !engine.own_zone.empty();
+  if (changes_zone_) connection_->execute(std::string(wanted ? engine.own_zone : engine.back_to_utc));
 }
 
 Counts Session::execute(detail::TableScript& script) {

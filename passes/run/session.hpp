@@ -38,6 +38,8 @@ class Session {
   std::optional<DatabaseError> attempt(std::span<const std::string> statements);
   /// Rolls back a transaction that is open, and removes the work tables of a script that was cut short.
   void abandon();
+  /// The database's own time zone, or else UTC.
+  void use_own_zone(bool wanted);
 
   /// While it is held, the open transaction outlasts each script's COMMIT, and takes in the next script.
   void hold_transaction(bool holds) { holds_ = holds; }
@@ -51,6 +53,7 @@ class Session {
   std::function<void(const Diagnostic&)> warn_;
   bool in_transaction_ = false;
   bool holds_ = false;
+  bool changes_zone_ = false;
   std::vector<std::string> clean_up_;
 };
 

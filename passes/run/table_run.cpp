@@ -64,12 +64,14 @@ class TableRun {
   void run(std::optional<LoadRange>& rest) {
     detail::check_restatement(model_, load_);
     if (rest) load_.full_refresh = false;
+    // dbt works in the database's own time zone, but its batches are in UTC.
+    session_.use_own_zone(model_.from_dbt && model_.kind != ModelKind::IncrementalByTimeRange);
     script_.open();
     script_.create_schema();
     execute();
     look();
     if (model_.has_range()) choose_range(rest);
-    model_ = detail::at_stage(arena_, model_, load_.stored.kind);
+    model_ = detail::at_stage(arena_, model_, load_);
     if (!has_nothing_to_load()) {
       detail::prepare_load(script_, model_, outcome_.findings);
       execute();
@@ -336,7 +338,7 @@ class TableRun {
                  .columns_digest = is_full ? columns_digest(look_at(connection_, name_).columns, dialect_) : "",
                  .model_digest = model_digest(item_.model)});
     context_.restore_views(script_, outcome_.findings);
-    detail::finish_load(script_, model_, outcome_.findings);
+    detail::finish_load(script_, model_);
     execute();
     add_counts(outcome_, counts, row_counts(counts));
   }
@@ -344,7 +346,7 @@ class TableRun {
   /// Gives the statements. It also runs the guards and counts, where they need only the table as it is.
   void rehearse(bool is_batch) {
     detail::write_load(script_, model_, load_, outcome_.findings);
-    detail::finish_load(script_, model_, outcome_.findings);
+    detail::finish_load(script_, model_);
     outcome_.status = RunStatus::Checked;
     std::ranges::move(print_script(script_.take(), dialect_, settings_.layout),
                       std::back_inserter(outcome_.statements));

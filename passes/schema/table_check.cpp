@@ -11,6 +11,7 @@
 #include <sqlrewrite/graph.hpp>
 #include "schema/columns.hpp"
 #include "schema/conversion.hpp"
+#include "script/table_script.hpp"
 #include "text.hpp"
 
 namespace sqlrewrite {
@@ -60,6 +61,7 @@ class TableChecker {
       columns.push_back({column.name, ruling.wanted.columns[wanted.at(dialect_.name_key(column.name))].type});
     result_.ruling = std::move(ruling.columns);
     refuse_by_policy();
+    if (!result_.refused) refuse_as_dbt(options.overrides);
     refuse_blocked();
     if (result_.refused) return std::move(result_);
 
@@ -90,6 +92,23 @@ class TableChecker {
              fmt::format("to go on, pass --allow-{0}-model {1}; or set on_{0}_change to warn, allow or ignore{2}", kind,
                          selector_argument(model_.label),
                          can_reload ? "; or load the table anew with --full-refresh" : ""));
+    }
+  }
+
+  /// dbt stops at any change under `fail`. Under `sync_all_columns`, a new type must hold the stored values.
+  void refuse_as_dbt(const PolicyOverrides& overrides) {
+    for (const ColumnChange& change : result_.ruling.applied) {
+      const bool retypes = change.action == ChangeAction::Retype;
+      const std::string what = fmt::format("{}: {}", model_.label, describe(change, dialect_));
+      if (model_.dbt_on_schema_change == "fail" && !overrides.allow_additive &&
+          !(retypes && is_text(change.from.kind))) {
+        refuse(Effect::AddsColumn, what + ", and on_schema_change is fail",
+               fmt::format("to go on, pass --allow-additive-model {}, or --full-refresh",
+                           selector_argument(model_.label)));
+      } else if (model_.from_dbt && retypes && change.destructive() && !overrides.allow_destructive) {
+        if (const std::string rows = rows_lost(change); !examples_.empty())
+          refuse(Effect::LosesValues, what + rows, way_past(Effect::LosesValues, model_.label));
+      }
     }
   }
 

@@ -80,13 +80,22 @@ std::vector<ColumnRename> renames_of(const Model& model, const Model* old) {
   return renames;
 }
 
-/// dbt drops or narrows a column only under `sync_all_columns`.
+/// dbt lengthens a text whatever its setting, and never shortens one. It drops or retypes a column only under
+/// `sync_all_columns`, and adds one only under that or `append_new_columns`.
 void keep_what_dbt_keeps(const Model& model, Ruling& ruling) {
-  if (model.dbt_on_schema_change.empty() || model.dbt_on_schema_change == "sync_all_columns") return;
-  const auto destructive = [](const ColumnChange& change) { return change.destructive(); };
-  std::ranges::copy_if(ruling.applied, std::back_inserter(ruling.ignored), destructive);
-  std::erase_if(ruling.applied, destructive);
-  std::erase_if(ruling.warned, destructive);
+  const std::string_view setting = model.dbt_on_schema_change;
+  if (setting.empty()) return;
+  const auto stays_undone = [&](const ColumnChange& change) {
+    if (change.action == ChangeAction::Retype && is_text(change.from.kind) && is_text(change.to.kind))
+      return change.destructive();
+    // Under `fail`, a flag has let the change pass.
+    if (setting == "fail") return change.destructive();
+    if (setting == "sync_all_columns") return false;
+    return setting == "ignore" || change.action != ChangeAction::Add || !change.path.empty();
+  };
+  std::ranges::copy_if(ruling.applied, std::back_inserter(ruling.ignored), stays_undone);
+  std::erase_if(ruling.applied, stays_undone);
+  std::erase_if(ruling.warned, stays_undone);
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 #include <sqlrewrite/print.hpp>
 
 #include "dbt/project.hpp"
-#include "project/dbt/manifest.hpp"
+#include "project/dbt/project.hpp"
 
 namespace sqlrewrite::test {
 namespace {

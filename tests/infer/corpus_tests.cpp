@@ -5,7 +5,7 @@
 #include <doctest/doctest.h>
 
 #include "inference.hpp"
-#include "project/dbt/manifest.hpp"
+#include "project/dbt/project.hpp"
 #include "support/cli.hpp"
 #include "support/files.hpp"
 #include "support/golden.hpp"

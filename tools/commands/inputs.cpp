@@ -81,13 +81,15 @@ ProjectOptions project_options(const Options& options) {
           .variables = options.variables,
           .times = {instant_of("--execution-time", options.execution_time).value_or(Instant{}),
                     instant_of("--start", options.start), instant_of("--end", options.end, DayEdge::End)},
+          .states_time = options.execution_time.has_value(),
           .schemas = read_sources(options.schemas),
           .parallel = on_threads(options.jobs)};
 }
 
 Project read_to_build(const Options& options, const Dialect* dialect, std::optional<Instant> execution_time,
-                      Console& console) {
+                      Console& console, Connection* database) {
   ProjectOptions reading = project_options(options);
+  if (database != nullptr) reading.describe = std::bind_front(describe_table, std::ref(*database));
   if (reading.dialect == nullptr) reading.dialect = dialect;
   reading.times.execution = execution_time;
   reading.seed_rows = reading.keep_broken = true;

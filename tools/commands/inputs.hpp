@@ -29,7 +29,7 @@ ProjectOptions project_options(const Options& options);
 /// The project that the arguments name, with the rows of its seeds. `dialect` is for models that name none, and may be
 /// null.
 Project read_to_build(const Options& options, const Dialect* dialect, std::optional<Instant> execution_time,
-                      Console& console);
+                      Console& console, Connection* database = nullptr);
 BuildOptions build_options(const Options& options, const Dialect* target);
 /// Gives BadInput if one is an error.
 Status report_findings(const Diagnostics& findings, Console& console);

@@ -86,6 +86,7 @@ Comparison read_versions(const VersionPaths& paths, const Origins& from, Project
   reading.files = &from.before;
   reading.schemas.insert(reading.schemas.end(), old_schemas.begin(), old_schemas.end());
   reading.other_version = &after;
+  reading.other_files = &from.after;
   reading.part = paths.before_part;
   Project before = console.take(read_project({&paths.before, 1}, reading));
   break_new_template_errors(after, before);

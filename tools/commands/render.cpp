@@ -60,7 +60,8 @@ ExitCode render_command(const Options& options, Console& console) {
     console.report(script.findings);
     status = std::max(status, script.status);
   }
-  if (status == Status::Done || scripts.size() > 1 || std::ranges::count(scripts, Status::Done, &Rendered::status) > 0)
+  if (status == Status::Done || (as_json && scripts.size() > 1) ||
+      std::ranges::count(scripts, Status::Done, &Rendered::status) > 0)
     as_json ? print_rendered_json(build, scripts, console) : print_rendered_text(build, scripts, console);
   return static_cast<ExitCode>(status);
 }

@@ -20,8 +20,9 @@ ExitCode run_command(const Options& options, Console& console) {
   check_target(options, target);
   BuildOptions building = build_options(options, &target);
   building.database = database.get();
-  const Build build(read_to_build(options, &target, settings.load.execution_time.value_or(settings.now), console),
-                    building);
+  const Build build(
+      read_to_build(options, &target, settings.load.execution_time.value_or(settings.now), console, database.get()),
+      building);
   const Status reading = report_findings(build.findings(), console);
   if (reading != Status::Done && std::ranges::none_of(build.items(), &BuildItem::is_loaded)) return ExitCode::BadInput;
 

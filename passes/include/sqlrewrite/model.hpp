@@ -92,6 +92,8 @@ struct SeedOptions {
   std::string_view date_order;
   /// The header has no `columns`.
   bool infer_types = true;
+  /// dbt's types are inferred: also dates, timestamps and 32-bit integers. `declared_columns` may then give some.
+  bool as_dbt = false;
 };
 
 /// A setting that has an effect in its own tool, and would have none here.
@@ -167,6 +169,10 @@ struct Model {
   bool has_creating_stage = false;
   Refs creating_before;
   Refs creating_after;
+  /// Set where dbt's `is_incremental()` makes a difference: the query of the load that creates the table.
+  Ref creating_query{};
+  /// Its SQL was compiled by dbt for a table that was not there, and no other is known.
+  bool loads_only_first = false;
   std::vector<Audit> audits;
   /// ColumnDefs, from `columns (...)`, a seed or a contract. They are then the table's columns.
   Refs declared_columns;
@@ -203,6 +209,11 @@ struct Model {
   /// dbt's delete+insert: the batch replaces all rows of its keys, and may hold several rows a key.
   bool replaces_by_key = false;
   bool from_dbt = false;
+  /// dbt compiled its SQL from what a warehouse held, so the same template may give other SQL.
+  bool compiled_from_warehouse = false;
+  /// The database and schema that dbt's configuration asks for, and those that it gets if that depends on no target.
+  std::string configured_place;
+  std::string resolved_place;
 
   /// With the kind's and the project's defaults applied.
   Policy on_destructive_change = Policy::Allow;

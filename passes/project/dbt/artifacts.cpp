@@ -15,15 +15,26 @@ namespace {
 
 constexpr int oldest_manifest = 4;
 constexpr int newest_manifest = 12;
+/// Fusion gives v12 this number.
+constexpr int fusion_manifest = 20;
 
-/// One text or a list of them. `member` names the text inside items that are objects.
-Texts texts(JsonValue value, std::string_view member = {}) {
-  Texts found;
-  for (const JsonValue item : value.is_array() ? value.items() : std::vector{value}) {
-    if (std::string one = (item.is_object() ? item[member] : item).text(); !one.empty())
-      found.push_back(std::move(one));
+/// Nulls, which are most of a manifest's settings, are left out.
+Variable to_variable(JsonValue json, std::size_t depth = 0) {
+  constexpr std::size_t deepest = 100;
+  if (depth > deepest) fail({}, fmt::format("a setting nests deeper than the limit of {} levels", deepest));
+  if (const auto truth = json.flag()) return {Variable::Kind::Boolean, *truth ? "true" : "false"};
+  if (json.is_string()) return {Variable::Kind::Text, json.text()};
+  Variable value{json.is_array()    ? Variable::Kind::List
+                 : json.is_object() ? Variable::Kind::Map
+                                    : Variable::Kind::Null};
+  for (const JsonValue item : json.items()) value.items.push_back(to_variable(item, depth + 1));
+  for (auto& [key, member] : json.members()) {
+    Variable item = to_variable(member, depth + 1);
+    if (item.kind == Variable::Kind::Null) continue;
+    value.keys.push_back(std::move(key));
+    value.items.push_back(std::move(item));
   }
-  return found;
+  return value;
 }
 
 Texts present(std::initializer_list<JsonValue> parts) {
@@ -63,83 +74,76 @@ std::vector<std::pair<std::string, JsonValue>> nodes_and_sources(JsonValue artif
   return all;
 }
 
-SnapshotConfig snapshot_config(JsonValue config) {
-  SnapshotConfig snapshot{.strategy = config["strategy"].text(),
-                          .updated_at = config["updated_at"].text(),
-                          .check_cols = texts(config["check_cols"]),
-                          .checks_all = config["check_cols"].text() == "all",
-                          .hard_deletes = config["hard_deletes"].text(),
-                          .invalidate_hard_deletes = config["invalidate_hard_deletes"].flag(),
-                          .valid_to_current = config["dbt_valid_to_current"].text()};
-  for (const auto& [key, name] : config["snapshot_meta_column_names"].members()) {
-    if (name.is_string()) snapshot.meta_names.emplace_back(key, name.text());
-  }
-  return snapshot;
-}
-
-IncrementalConfig incremental_config(JsonValue config) {
-  Texts predicates = texts(config["incremental_predicates"]);
-  return {.strategy = config["incremental_strategy"].text(),
-          .on_schema_change = config["on_schema_change"].text(),
-          .full_refresh = config["full_refresh"].flag(),
-          .predicates = predicates.empty() ? texts(config["predicates"]) : std::move(predicates),
-          .merge_update_columns = texts(config["merge_update_columns"]),
-          .merge_exclude_columns = texts(config["merge_exclude_columns"]),
-          .event_time = config["event_time"].text()};
-}
-
-Relation read_relation(JsonValue json) {
+Relation read_relation(JsonValue json, const Adapter& adapter) {
   const std::string_view last = json["alias"].is_string()        ? "alias"
                                 : json["identifier"].is_string() ? "identifier"
                                                                  : "name";
-  return {json["relation_name"].text(), present({json["database"], json["schema"], json[last]})};
+  Relation relation{
+      {json["database"].text(), json["schema"].text(), json[last].text()}, {}, json["relation_name"].text()};
+  relation.quoted.fill(adapter.quotes_relations);
+  return relation;
 }
 
-Node read_node(std::string_view unique_id, JsonValue json, bool is_snapshot) {
-  Node node{.unique_id = std::string(unique_id),
-            .is_snapshot = is_snapshot,
+Node read_node(std::string unique_id, JsonValue json, Resource resource, const Adapter& adapter) {
+  Node node{.resource = resource,
+            .unique_id = std::move(unique_id),
             .name = json["name"].text(),
+            .source_name = json["source_name"].text(),
             .version = json["version"].text(),
+            .is_latest_version = json["version"].text() == json["latest_version"].text(),
             .package = json["package_name"].text(),
             .path = json["original_file_path"].text(),
-            .relation = read_relation(json),
-            .language = json["language"].text(),
-            .tags = texts(json["tags"]),
-            .depends_on = texts(json["depends_on"]["nodes"])};
-  for (const std::string_view key : {"compiled_code", "compiled_sql"}) {
-    if (const JsonValue sql = json[key]; sql.is_string()) {
-      node.compiled_sql = sql.text();
-      break;
-    }
+            .fqn = texts(to_variable(json["fqn"])),
+            .relation = read_relation(json, adapter),
+            .is_python = json["language"].text() == "python",
+            .config = to_variable(json["config"]),
+            .depends_on = texts(to_variable(json["depends_on"]["nodes"])),
+            .macros = texts(to_variable(json["depends_on"]["macros"])),
+            .checksum = json["checksum"]["checksum"].text()};
+  if (node.name.empty() && resource <= Resource::Snapshot)
+    fail({}, fmt::format("the node '{}' has no name", node.unique_id));
+  for (const std::string_view key : {"compiled_sql", "compiled_code"}) {
+    if (json[key].is_string()) node.compiled_sql = json[key].text();
   }
-  if (!node.compiled_sql) {
-    node.raw_code = json["raw_code"].text() + json["raw_sql"].text();
-    node.macros = texts(json["depends_on"]["macros"]);
-  }
-
-  const JsonValue config = json["config"];
-  node.materialized = config["materialized"].text();
-  node.pre_hooks = texts(config["pre-hook"], "sql");
-  node.post_hooks = texts(config["post-hook"], "sql");
-  node.unique_key = texts(config["unique_key"]);
-  node.cluster_by = texts(config["cluster_by"]);
-  const JsonValue partition = config["partition_by"];
-  node.partition_by = {texts(partition, "field"), partition["data_type"].text(), partition["granularity"].text()};
-  if (node.partition_by.fields.empty()) node.partition_by.fields = texts(config["partitioned_by"]);
-  if (is_snapshot) node.snapshot = snapshot_config(config);
-  if (node.materialized == "incremental") node.incremental = incremental_config(config);
-  if (config["contract"]["enforced"].flag().value_or(false)) {
-    for (const auto& [name, column] : json["columns"].members()) {
-      node.contract.push_back({name, column["data_type"].text(), column["quote"].flag().value_or(false)});
-    }
+  const std::string raw = json["raw_code"].text() + json["raw_sql"].text();
+  node.file =
+      std::make_shared<const SourceFile>(SourceFile{node.path, raw.empty() ? node.compiled_sql.value_or("") : raw});
+  node.has_template = !raw.empty();
+  if (json["tags"].is_array()) slot(node.config, "tags") = to_variable(json["tags"]);
+  if (is_set(at(at(node.config, "contract"), "enforced"))) {
+    node.constraints = to_variable(json["constraints"]);
+    node.columns.kind = Variable::Kind::List;
+    for (auto& [name, column] : json["columns"].members())
+      slot(node.columns.items.emplace_back(to_variable(column)), "name") = {Variable::Kind::Text, std::move(name)};
   }
   return node;
 }
 
+/// Those of dbt and its adapters are all under one name.
+void read_macros(JsonValue macros, Manifest& manifest) {
+  std::vector<std::shared_ptr<const SourceFile>> internal;
+  for (const auto& entry : macros.members()) {
+    const JsonValue json = entry.second;
+    const std::string package = json["package_name"].text();
+    auto file =
+        std::make_shared<const SourceFile>(SourceFile{json["original_file_path"].text(), json["macro_sql"].text()});
+    if (package == internal_package) {
+      internal.push_back(std::move(file));
+    } else {
+      const bool is_adapter =
+          package.starts_with("dbt_") &&
+          detail::is_listed(package.substr(4), fmt::format("{} {}", manifest.adapter.name, manifest.adapter.parent));
+      manifest.macros.add(is_adapter ? internal_package : package, std::move(file));
+    }
+  }
+  for (auto& file : internal) manifest.macros.add(internal_package, std::move(file));
+  manifest.macros.add_built_ins(manifest.adapter);
+}
+
 CatalogEntry read_entry(std::string_view unique_id, JsonValue json) {
-  std::vector<std::pair<int, ColumnEntry>> indexed;
+  std::vector<std::pair<int, std::pair<std::string, std::string>>> indexed;
   for (const auto& [name, column] : json["columns"].members()) {
-    indexed.emplace_back(leading_number(column["index"].text()), ColumnEntry{name, column["type"].text()});
+    indexed.emplace_back(leading_number(column["index"].text()), std::pair{name, column["type"].text()});
   }
   std::stable_sort(indexed.begin(), indexed.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
 
@@ -151,31 +155,34 @@ CatalogEntry read_entry(std::string_view unique_id, JsonValue json) {
 
 }  // namespace
 
-Manifest load_manifest(const std::shared_ptr<const SourceFile>& file) {
+Manifest load_manifest(const std::shared_ptr<const SourceFile>& file, const Dialect* fallback) {
   const JsonDocument document(file);
   if (const int version = schema_version(document.root(), "manifest");
-      version < oldest_manifest || version > newest_manifest) {
+      version < oldest_manifest || (version > newest_manifest && version != fusion_manifest)) {
     fail({},
-         fmt::format("this manifest has schema v{}, and only v{} to v{} can be read", version, oldest_manifest,
-                     newest_manifest),
-         "dbt 1.0 to 1.12 write those");
+         fmt::format("this manifest has schema v{}, and only v{} to v{} and v{} can be read", version, oldest_manifest,
+                     newest_manifest, fusion_manifest),
+         "dbt 1.0 to 1.12 and Fusion write those");
   }
-  Manifest manifest{document.root()["metadata"]["adapter_type"].text()};
-  for (const auto& [unique_id, json] : nodes_and_sources(document.root())) {
-    const std::string type = json["resource_type"].text();
-    if ((type == "model" || type == "snapshot") && json["config"]["enabled"].flag().value_or(true)) {
-      manifest.nodes.push_back(read_node(unique_id, json, type == "snapshot"));
-    } else if (type == "source" || type == "seed") {
-      manifest.inputs.push_back({unique_id, read_relation(json)});
-    }
+  const JsonValue metadata = document.root()["metadata"];
+  const Adapter* known = find_adapter(metadata["adapter_type"].text());
+  if (known == nullptr && fallback == nullptr) {
+    fail({}, fmt::format("the dialect of dbt's adapter '{}' is not known", metadata["adapter_type"].text()),
+         "name the nearest one with --from");
   }
-  for (const Node& node : manifest.nodes) {
-    if (node.name.empty()) fail({}, fmt::format("the node '{}' has no name", node.unique_id));
+  Manifest manifest{known != nullptr ? *known : adapter_for(fallback->name), metadata["project_name"].text()};
+  slot(manifest.target, "type") = {Variable::Kind::Text, metadata["adapter_type"].text()};
+  slot(manifest.target, "database") = {Variable::Kind::Unknown, "a manifest does not hold the target"};
+  manifest.quoting = to_variable(metadata["quoting"]);
+  constexpr std::array<std::string_view, 5> resources{"model", "snapshot", "seed", "source", "operation"};
+  for (auto& [unique_id, json] : nodes_and_sources(document.root())) {
+    const auto* type = std::ranges::find(resources, json["resource_type"].text());
+    if (type != resources.end() && json["config"]["enabled"].flag().value_or(true))
+      manifest.nodes.push_back(
+          read_node(std::move(unique_id), json, static_cast<Resource>(type - resources.begin()), manifest.adapter));
   }
-  for (const auto& [unique_id, json] : document.root()["macros"].members()) {
-    manifest.macros[unique_id] = {json["original_file_path"].text(), json["macro_sql"].text(),
-                                  texts(json["depends_on"]["macros"])};
-  }
+  if (manifest.root_package.empty() && !manifest.nodes.empty()) manifest.root_package = manifest.nodes[0].package;
+  read_macros(document.root()["macros"], manifest);
   return manifest;
 }
 

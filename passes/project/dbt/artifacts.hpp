@@ -1,117 +1,103 @@
-// What the product uses of dbt's manifest.json and catalog.json, as plain values. No SQL is parsed here.
+// A dbt project as dbt's own parser would leave it: from a manifest.json, or from its source files. No SQL is read
+// here.
 #pragma once
 
-#include <sqlrewrite/diagnostic.hpp>
+#include <sqlrewrite/project/files.hpp>
 
-#include <map>
+#include <array>
+
+#include "project/dbt/adapters.hpp"
+#include "project/dbt/config.hpp"
+#include "project/dbt/macros.hpp"
 
 namespace sqlrewrite::project::dbt {
 
-using Texts = std::vector<std::string>;
-
-struct ColumnEntry {
-  std::string name;
-  /// Free text; empty if nobody declared it.
-  std::string type;
-  bool quoted = false;
-};
-
-struct SnapshotConfig {
-  std::string strategy;
-  std::string updated_at;
-  Texts check_cols;
-  /// `check_cols` is the bare string `all`; in a list that is a column's name.
-  bool checks_all = false;
-  std::string hard_deletes;
-  std::optional<bool> invalidate_hard_deletes;
-  std::string valid_to_current;
-  /// `snapshot_meta_column_names`: each default name with its replacement.
-  std::vector<std::pair<std::string, std::string>> meta_names;
-};
-
-struct IncrementalConfig {
-  std::string strategy;
-  std::string on_schema_change;
-  std::optional<bool> full_refresh;
-  Texts predicates;
-  Texts merge_update_columns;
-  Texts merge_exclude_columns;
-  std::string event_time;
-};
-
-struct Partitioning {
-  Texts fields;
-  /// BigQuery's form also has these.
-  std::string data_type;
-  std::string granularity;
-};
-
 /// The table or view of a node or a source.
 struct Relation {
-  /// As it stands in compiled SQL. Empty for an ephemeral model, and in some manifests for a node that is not compiled.
+  /// The database, the schema and the identifier. Any may be empty.
+  std::array<std::string, 3> parts;
+  std::array<bool, 3> quoted{};
+  /// As a manifest spells it; else empty.
   std::string text;
-  /// The database, schema and identifier, less those that the adapter does not have.
-  Texts parts;
 };
 
-/// A source or a seed: a table that models read, and that others fill.
-struct Input {
-  std::string unique_id;
-  Relation relation;
-};
+enum class Resource : std::uint8_t { Model, Snapshot, Seed, Source, Operation };
 
-/// A model or a snapshot.
 struct Node {
+  Resource resource = Resource::Model;
   std::string unique_id;
-  bool is_snapshot = false;
   std::string name;
+  /// Of a source's table, the source's.
+  std::string source_name;
   std::string version;
+  bool is_latest_version = true;
   std::string package;
+  /// Below its package's folder.
   std::string path;
+  Texts fqn;
   Relation relation;
-  std::string language;
-  std::optional<std::string> compiled_sql;
-  /// Of a node that is not compiled: its template, and the unique_ids of the macros that it calls.
-  std::string raw_code;
-  Texts macros;
-  Texts tags;
+  bool is_python = false;
+  /// The file that holds its template, and that template once it is parsed. A seed's file is not read here.
+  std::shared_ptr<const SourceFile> file;
+  std::shared_ptr<const detail::JinjaNode> body;
+  /// Where a seed's file is; nowhere in a manifest.
+  const Files* files = nullptr;
+  std::string seed_path;
+  /// Why its configuration or its name is not known.
+  std::optional<Diagnostic> problem;
+
+  Variable config;
+  /// Lists of maps, as YAML has them.
+  Variable columns;
+  Variable constraints;
+  /// unique_ids.
   Texts depends_on;
 
-  std::string materialized;
-  Texts unique_key;
-  Partitioning partition_by;
-  Texts cluster_by;
-  Texts pre_hooks;
-  Texts post_hooks;
-  /// The columns of an enforced contract. Those that are merely documented are not a whole list.
-  std::vector<ColumnEntry> contract;
-  IncrementalConfig incremental;
-  SnapshotConfig snapshot;
-};
-
-struct MacroEntry {
-  std::string path;
-  std::string code;
+  // Only in a manifest.
+  std::optional<std::string> compiled_sql;
+  bool has_template = true;
   Texts macros;
+  std::string checksum;
+
+  bool is_ephemeral() const { return at(config, "materialized").text == "ephemeral"; }
+  bool is_incremental() const {
+    return at(config, "materialized").text == "incremental" && flag(at(config, "full_refresh")) != true;
+  }
+  bool is_microbatch() const {
+    return at(config, "materialized").text == "incremental" && at(config, "incremental_strategy").text == "microbatch";
+  }
 };
 
 struct Manifest {
-  std::string adapter;
+  Adapter adapter;
+  std::string root_package;
   std::vector<Node> nodes;
-  std::vector<Input> inputs;
-  /// By unique_id.
-  std::map<std::string, MacroEntry> macros;
+  MacroIndex macros;
+  /// By package, the `vars` of its dbt_project.yml. If the root's are missing, any variable may have any value.
+  std::map<std::string, Variable, std::less<>> vars;
+  /// From the command line and sql-rewrite.yaml.
+  Variable given_vars;
+  /// `target`, with an Unknown for each field that is not known.
+  Variable target;
+  /// The root project's.
+  Variable dispatch;
+  Variable flags;
+  Variable quoting;
+  /// A package that the project names is not installed, so a name that nothing defines may be its.
+  bool lacks_packages = false;
+  /// It was read from the project's own files.
+  bool is_from_source = false;
 };
 
 struct CatalogEntry {
   std::string unique_id;
-  /// As the warehouse stores them, and the columns in the table's order.
+  /// As the warehouse stores them. The columns, each with its type, are in the table's order.
   Texts name;
-  std::vector<ColumnEntry> columns;
+  std::vector<std::pair<std::string, std::string>> columns;
 };
 
-/// These fail on anything but a whole artifact of their kind.
-Manifest load_manifest(const std::shared_ptr<const SourceFile>& file);
+/// These fail on anything but a whole artifact of their kind. `fallback` is for an adapter that we do not know.
+Manifest load_manifest(const std::shared_ptr<const SourceFile>& file, const Dialect* fallback);
 std::vector<CatalogEntry> load_catalog(const std::shared_ptr<const SourceFile>& file);
 
 }  // namespace sqlrewrite::project::dbt

@@ -58,8 +58,8 @@ std::string likely_cause(std::string_view text) {
 
 class YamlBuilder final : public YAML::EventHandler {
  public:
-  YamlBuilder(std::shared_ptr<const SourceFile> file, std::vector<Variable> values)
-      : file_(std::move(file)), values_(std::move(values)) {}
+  YamlBuilder(std::shared_ptr<const SourceFile> file, std::vector<Variable> values, bool last_key_wins)
+      : file_(std::move(file)), values_(std::move(values)), last_key_wins_(last_key_wins) {}
   Yaml take() { return std::move(root_); }
 
   void OnDocumentStart(const YAML::Mark& /*mark*/) override {}
@@ -135,19 +135,27 @@ class YamlBuilder final : public YAML::EventHandler {
 
   /// `<<: *other` gives the keys that the map does not have itself.
   void merge_keys(Yaml& map) const {
-    std::unordered_set<std::string> seen;
+    std::unordered_map<std::string, std::size_t> seen;
     std::vector<Yaml> merged;
     for (std::size_t i = 0; i < map.keys.size(); ++i) {
-      if (!seen.insert(map.keys[i].text).second)
+      const auto [first, is_new] = seen.emplace(map.keys[i].text, i);
+      if (!is_new && !last_key_wins_)
         fail_in(file_, map.keys[i].span, fmt::format("the key '{}' is given twice", map.keys[i].text));
-      if (map.keys[i].text != "<<") continue;
-      merged = map.items[i].kind == Yaml::Kind::List ? map.items[i].items : std::vector{map.items[i]};
+      if (map.keys[i].text == "<<") {
+        const Yaml& other = map.items[i];
+        std::ranges::copy(other.kind == Yaml::Kind::List ? other.items : std::vector{other},
+                          std::back_inserter(merged));
+      } else if (is_new) {
+        continue;
+      } else {
+        map.items[first->second] = std::move(map.items[i]);
+      }
       map.keys.erase(map.keys.begin() + static_cast<std::ptrdiff_t>(i));
       map.items.erase(map.items.begin() + static_cast<std::ptrdiff_t>(i--));
     }
     for (Yaml& other : merged) {
       for (std::size_t i = 0; i < other.keys.size(); ++i) {
-        if (!seen.insert(other.keys[i].text).second) continue;
+        if (!seen.emplace(other.keys[i].text, i).second) continue;
         map.keys.push_back(std::move(other.keys[i]));
         map.items.push_back(std::move(other.items[i]));
       }
@@ -172,11 +180,32 @@ class YamlBuilder final : public YAML::EventHandler {
 
   std::shared_ptr<const SourceFile> file_;
   std::vector<Variable> values_;
+  bool last_key_wins_;
   std::vector<std::pair<Yaml, YAML::anchor_t>> open_;
   std::map<YAML::anchor_t, Yaml> anchors_;
   std::size_t aliased_ = 0;
   Yaml root_;
 };
+
+Yaml parse_yaml(const std::shared_ptr<const SourceFile>& file, std::vector<Variable> values, bool last_key_wins) {
+  // yaml-cpp does not take a carriage return alone for a line's end.
+  std::string text = file->text;
+  for (std::size_t at = 0; (at = text.find('\r', at)) != std::string::npos; ++at) {
+    if (text[at + 1] != '\n') text[at] = '\n';
+  }
+  YamlBuilder builder(file, std::move(values), last_key_wins);
+  try {
+    std::istringstream stream(text);
+    YAML::Parser parser(stream);
+    parser.HandleNextDocument(builder);
+    YamlBuilder second(file, {}, last_key_wins);
+    parser.HandleNextDocument(second);
+    if (const Yaml extra = second.take()) fail_in(file, extra.span, "expected one YAML document, and this is a second");
+  } catch (const YAML::Exception& error) {
+    fail_in(file, span_of_mark(error.mark), "this is not valid YAML: " + error.msg, likely_cause(text));
+  }
+  return builder.take();
+}
 
 }  // namespace
 
@@ -255,23 +284,17 @@ Yaml read_yaml(std::shared_ptr<const SourceFile> file, const Environment& enviro
   if (file->text.find("{{") != std::string::npos || file->text.find("{%") != std::string::npos) {
     file = render_yaml_template(file, environment, values);
   }
-  // yaml-cpp does not take a carriage return alone for a line's end.
-  std::string text = file->text;
-  for (std::size_t at = 0; (at = text.find('\r', at)) != std::string::npos; ++at) {
-    if (text[at + 1] != '\n') text[at] = '\n';
-  }
-  YamlBuilder builder(file, std::move(values));
-  try {
-    std::istringstream stream(text);
-    YAML::Parser parser(stream);
-    parser.HandleNextDocument(builder);
-    YamlBuilder second(file, {});
-    parser.HandleNextDocument(second);
-    if (const Yaml extra = second.take()) fail_in(file, extra.span, "expected one YAML document, and this is a second");
-  } catch (const YAML::Exception& error) {
-    fail_in(file, span_of_mark(error.mark), "this is not valid YAML: " + error.msg, likely_cause(text));
-  }
-  return builder.take();
+  return parse_yaml(file, std::move(values), false);
 }
+
+Variable command_line_variable(const std::string& name, const std::string& value, const Environment& environment) {
+  if (value.find_first_of("[{'\"") != 0) return Variable::scalar(value);
+  const auto yaml = guarded(Code::Input, [&](Diagnostics&) {
+    return read_yaml(std::make_shared<const SourceFile>(SourceFile{name, value}), environment);
+  });
+  return yaml ? yaml->to_variable() : Variable::scalar(value);
+}
+
+Yaml read_plain_yaml(const std::shared_ptr<const SourceFile>& file) { return parse_yaml(file, {}, true); }
 
 }  // namespace sqlrewrite::project

@@ -46,5 +46,10 @@ const Dialect& dialect_of(const Yaml& setting, const Dialect& otherwise, const E
 
 /// Fails with a `Failure`.
 Yaml read_yaml(std::shared_ptr<const SourceFile> file, const Environment& environment);
+/// As dbt reads it: Jinja stays text, and of two equal keys the last counts.
+Yaml read_plain_yaml(const std::shared_ptr<const SourceFile>& file);
+
+/// `--var`. A value in brackets is a YAML list or mapping, and one in quotes is a text whatever it spells.
+Variable command_line_variable(const std::string& name, const std::string& value, const Environment& environment);
 
 }  // namespace sqlrewrite::project

@@ -49,7 +49,12 @@ class SeedLoader {
       if (!seen.insert(dialect_.name_key(name)).second)
         fail_in(csv_, heading.span, fmt::format("the column '{}' appears twice", heading.text));
       Diagnostics unused;
-      Ref type = type_node(arena_, column(columns.size()).inferred_type(with_rows_ ? warnings_ : unused), dialect_);
+      const auto given = std::ranges::find(model_.declared_columns, heading.text,
+                                           [](Ref one) { return as<ColumnDef>(one)->name.text; });
+      Ref type =
+          given != model_.declared_columns.end()
+              ? as<ColumnDef>(*given)->type
+              : type_node(arena_, column(columns.size()).inferred_type(with_rows_ ? warnings_ : unused), dialect_);
       columns.push_back(arena_.make(ColumnDef{name, type}, seed_.span));
     }
     model_.declared_columns = arena_.list(columns);

@@ -63,6 +63,7 @@ bool SeedColumn::is_null(const CsvField& field, bool in_text) const {
                                                           "#N/A", "<NA>", "NaN",  "nan", "None"};
   const auto usual = std::span(words).first(in_text ? 3 : words.size());
   if (!in_text && trimmed(field).empty()) return true;
+  if (seed_.as_dbt) return trimmed(field).empty() || detail::equal_ignoring_case(trimmed(field), "null");
   if (seed_.default_nulls && !field.quoted && std::ranges::find(usual, field.text) != usual.end()) return true;
   return std::ranges::any_of(seed_.nulls, [&](const auto& word) {
     return word.second == field.text && (word.first.empty() || detail::equal_ignoring_case(word.first, heading_));
@@ -94,6 +95,18 @@ DataType SeedColumn::inferred_type(Diagnostics& warnings) const {
   if (!cells.empty() &&
       count([](std::string_view text) { return detail::is_listed(text, "true false"); }) == cells.size())
     return make_type(TypeKind::Boolean, dialect_);
+  if (seed_.as_dbt) {
+    const auto is_small = [](std::string_view text) {
+      const std::optional<WrittenNumber> number = read_number(text);
+      return number && !is_code(text) && text.find_first_of(".eE") == std::string_view::npos &&
+             number->fits(TypeKind::Int32);
+    };
+    if (count(is_small) == cells.size()) return make_type(TypeKind::Int32, dialect_);
+    if (count([](std::string_view text) { return text.size() >= 10 && parse_instant(text); }) == cells.size()) {
+      const bool is_date = count([](std::string_view text) { return text.size() == 10; }) == cells.size();
+      return make_type(is_date ? TypeKind::Date : TypeKind::Timestamp, dialect_);
+    }
+  }
   const auto stray = std::ranges::find_if(cells, [](const CsvField* cell) { return !read_number(trimmed(*cell)); });
   if (stray == cells.end() && !cells.empty() && count(is_code) == 0) return number_type(cells, warnings);
   if (stray != cells.end() &&

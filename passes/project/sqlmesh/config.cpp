@@ -16,15 +16,6 @@
 namespace sqlrewrite::project {
 namespace {
 
-/// A value in brackets is a YAML list or mapping, and one in quotes is a text whatever it spells.
-Variable command_line_variable(const std::string& name, const std::string& value, const Environment& environment) {
-  if (value.find_first_of("[{'\"") != 0) return Variable::scalar(value);
-  const auto yaml = guarded(Code::Input, [&](Diagnostics&) {
-    return read_yaml(std::make_shared<const SourceFile>(SourceFile{name, value}), environment);
-  });
-  return yaml ? yaml->to_variable() : Variable::scalar(value);
-}
-
 /// Equal for equal values, wherever they stand.
 std::string digest_of(const Yaml& value) {
   std::string text = value.text + value.why;

@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include <sqlrewrite/failure.hpp>
+#include <sqlrewrite/text.hpp>
 
 namespace sqlrewrite::project {
 
@@ -26,6 +27,26 @@ bool has_config(const Files& files, const std::string& folder) {
   return !yaml_config_in(files, folder).empty() || files.kind(path_in(folder, "config.py")) == PathKind::File;
 }
 
+bool is_dbt_project(const Files& files, const std::string& folder) {
+  return files.kind(path_in(folder, "dbt_project.yml")) == PathKind::File;
+}
+
+std::optional<ProjectPart> dbt_project_of(const Files& files, const std::string& path) {
+  if (files.kind(path) == PathKind::Folder && is_dbt_project(files, path)) return ProjectPart{path};
+  std::error_code ignored;
+  auto at = (std::filesystem::absolute(path, ignored) / "").lexically_normal().parent_path();
+  std::filesystem::path root = folder_of(path);
+  if (files.kind(path) == PathKind::Folder) root = std::filesystem::path(path) / "..";
+  for (std::string name = at.filename(); at.has_relative_path(); name = path_in(at.filename().string(), name)) {
+    const bool may_hold_nodes = text::is_listed(at.filename().string(), "models snapshots seeds");
+    if ((may_hold_nodes || name == "dbt_project.yml") && is_dbt_project(files, root.lexically_normal()))
+      return ProjectPart{root.lexically_normal(), may_hold_nodes ? name : ""};
+    at = at.parent_path();
+    root /= "..";
+  }
+  return std::nullopt;
+}
+
 std::string enclosing_project(const Files& files, const std::string& folder) {
   if (has_config(files, folder) || !own_settings_in(files, folder).empty()) return folder;
   std::error_code ignored;
@@ -41,7 +62,9 @@ std::string enclosing_project(const Files& files, const std::string& folder) {
 std::string project_below(const Files& files, const std::string& folder) {
   std::string found;
   for (const std::string& name : files.list(folder)) {
-    if (!name.ends_with("/config.yaml") && !name.ends_with("/config.yml") && !name.ends_with("/config.py")) continue;
+    if (!name.ends_with("/config.yaml") && !name.ends_with("/config.yml") && !name.ends_with("/config.py") &&
+        (!name.ends_with("/dbt_project.yml") || name.find("dbt_packages/") != std::string::npos))
+      continue;
     const std::string root = path_in(folder, folder_of(name));
     if (root == found || files.kind(path_in(root, "models")) != PathKind::Folder) continue;
     if (!found.empty())

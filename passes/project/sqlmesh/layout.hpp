@@ -19,4 +19,8 @@ std::string enclosing_project(const Files& files, const std::string& folder);
 /// The one project inside a folder that is none itself, such as a repository's root; empty if there is none.
 std::string project_below(const Files& files, const std::string& folder);
 
+bool is_dbt_project(const Files& files, const std::string& folder);
+/// The dbt project that a path names, or among whose nodes it lies. The part's name is relative to the root.
+std::optional<ProjectPart> dbt_project_of(const Files& files, const std::string& path);
+
 }  // namespace sqlrewrite::project

@@ -106,4 +106,7 @@ struct Rendered {
 std::vector<Rendered> render(const Build& build, const Load& load = {}, Layout layout = Layout::Pretty,
                              const ParallelFor& parallel = {});
 
+/// The columns of the table that a model in `dialect` calls `name`; nothing if the database has none such.
+std::optional<CatalogTable> describe_table(Connection& database, Path name, const Dialect& dialect);
+
 }  // namespace sqlrewrite::project

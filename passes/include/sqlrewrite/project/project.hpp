@@ -1,4 +1,4 @@
-// The models that paths name: files, SQLMesh projects, dbt manifests, standard input.
+// The models that paths name: files, SQLMesh and dbt projects, dbt manifests, standard input.
 #pragma once
 
 #include <sqlrewrite/plan.hpp>
@@ -69,6 +69,10 @@ struct ProjectOptions {
   std::vector<std::pair<std::string, std::string>> variables;
   /// The default, 1970, is for commands that load nothing.
   Times times;
+  /// The execution time is the user's own word, and not the clock's.
+  bool states_time = false;
+  /// For dbt's macros: a table of the database that is to be loaded, or nothing if it has none such. May be empty.
+  std::function<std::optional<CatalogTable>(Path name, const Dialect& dialect)> describe;
   /// `--schema`: see `read_schemas`.
   SourceFiles schemas;
   /// For a command that loads: give seeds their rows as a query, and read the user's own SQLMesh configuration.
@@ -82,6 +86,8 @@ struct ProjectOptions {
   /// A project read before with the same options. A file with the same text in both is not parsed again: the two
   /// Models then share `file` (which has the other version's path) and all their trees.
   const Project* other_version = nullptr;
+  /// What that was read from. It lends its installed dbt packages to a version that has none, such as a commit.
+  const Files* other_files = nullptr;
   ParallelFor parallel;
   bool list_unread = false;
 };

@@ -1,0 +1,122 @@
+#include "project/dbt/node_text.hpp"
+
+#include "text.hpp"
+
+namespace sqlrewrite::project::dbt {
+namespace {
+
+/// True if a template asked which branch this is.
+bool render_branch(const Surroundings& around, const Node& node, bool with_query, Occasion occasion, NodeText& text) {
+  Branch& branch = occasion.is_incremental ? text.later.emplace() : text.first;
+  Renderer renderer(around, node, std::move(occasion));
+  try {
+    if (with_query && !text.problem) {
+      branch.sql = node.body != nullptr
+                       ? renderer.render(*node.body, &branch.traces)
+                       : renderer.render(renderer.keep(detail::parse_jinja(node.file->text)), &branch.traces);
+    }
+  } catch (Failure& failure) {
+    Diagnostic& problem = text.problem.emplace(std::move(failure.diagnostic));
+    problem.file = node.file;
+    if (problem.code == Code::Input) problem.code = Code::Macro;
+  }
+  branch.parents = renderer.parents;
+  // One that `set_sql_header` gives is rendered with the query.
+  const Variable& header = is_set(at(renderer.config, "sql_header")) ? renderer.config : node.config;
+  for (const std::string_view key : {"pre-hook", "sql_header", "post-hook"}) {
+    for (const Variable& hook : items_in(at(key == "sql_header" ? header : node.config, key))) {
+      try {
+        (key == "post-hook" ? branch.after : branch.before).push_back(renderer.render_hook(hook));
+      } catch (Failure& failure) {
+        text.hook_problem.emplace(key, std::move(failure.diagnostic));
+      }
+    }
+  }
+  text.asks_warehouse = text.asks_warehouse || renderer.asks_warehouse;
+  return renderer.asks_branch;
+}
+
+std::string_view trimmed(std::string_view line) {
+  line.remove_prefix(std::min(line.find_first_not_of(" \t\r"), line.size()));
+  return line.substr(0, line.find_last_not_of(" \t\r") + 1);
+}
+
+}  // namespace
+
+NodeText render_node(const Surroundings& around, const Node& node, bool with_query, const TableOf& table_of,
+                     const std::function<void(const NodeText&)>& between) {
+  NodeText text{.problem = node.problem};
+  if (node.is_python) {
+    text.problem = {
+        Severity::Error, fmt::format("{} is a Python model, which is never run", node.name), {}, "", node.file,
+        Code::Model};
+  } else if (with_query && !node.has_template) {
+    text.problem = {Severity::Error,
+                    fmt::format("the manifest has no SQL for {}", node.name),
+                    {},
+                    "run `dbt compile`, or give the project's folder",
+                    node.file,
+                    Code::Manifest};
+  }
+  if (!render_branch(around, node, with_query, {.table_of = table_of}, text)) return text;
+  if (between && !text.problem) between(text);
+  render_branch(around, node, with_query, {.is_incremental = true, .table_of = table_of}, text);
+  return text;
+}
+
+Branch compiled_branch(const Node& node) {
+  Branch branch{node.compiled_sql.value_or("")};
+  const std::string_view source = node.file->text;
+  std::multimap<std::string_view, std::uint32_t> places;
+  if (source == branch.sql) return branch;
+  for (const std::string_view line : detail::split(source, '\n'))
+    places.emplace(trimmed(line), static_cast<std::uint32_t>(trimmed(line).data() - source.data()));
+  std::uint32_t reached = 0;
+  for (const std::string_view whole : detail::split(branch.sql, '\n')) {
+    const std::string_view line = trimmed(whole);
+    if (line.empty()) continue;
+    const auto offset = static_cast<std::size_t>(line.data() - branch.sql.data());
+    // Of equal lines, the first that is not taken.
+    const auto twin = places.lower_bound(line);
+    if (twin != places.end() && twin->first == line) {
+      reached = twin->second + static_cast<std::uint32_t>(line.size());
+      branch.traces.push_back({offset, {twin->second, reached}, true});
+      places.erase(twin);
+    } else {
+      const auto next =
+          static_cast<std::uint32_t>(std::min(source.find_first_not_of(" \t\r\n", reached), source.size()));
+      branch.traces.push_back({offset, {next, next + 1}});
+    }
+  }
+  return branch;
+}
+
+bool names_own_table(std::string_view code) {
+  std::string tight(code);
+  std::erase_if(tight, [](char c) { return c == ' ' || c == '-'; });
+  return tight.find("{{this}}") != std::string::npos;
+}
+
+Hidden hidden_in(const Manifest& manifest, const Node& node) {
+  Hidden hidden;
+  const auto look_at = [&](std::string_view code) {
+    const auto has = [&](std::string_view word) { return code.find(word) != std::string_view::npos; };
+    hidden.branch = hidden.branch || (node.is_incremental() && (has("is_incremental") || has("load_relation")));
+    hidden.warehouse = hidden.warehouse || has("run_query") || has("call statement") || has("adapter.get_");
+  };
+  if (node.file->text.find('{') == std::string::npos) return hidden;
+  look_at(node.file->text);
+  for (const MacroIndex::Reached& macro : manifest.macros.reached_from(node.file->text)) look_at(macro.code);
+  // A manifest may have been stripped of its macros.
+  for (const std::string_view id : node.macros) {
+    look_at(id);
+    const std::string_view name = id.substr(id.rfind('.') + 1);
+    hidden.warehouse =
+        hidden.warehouse ||
+        (id.starts_with("macro.dbt_utils.") &&
+         (name.starts_with("get_") || detail::is_listed(name, "star union_relations unpivot date_spine")));
+  }
+  return hidden;
+}
+
+}  // namespace sqlrewrite::project::dbt

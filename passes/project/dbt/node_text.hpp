@@ -1,0 +1,48 @@
+// What dbt's compiler makes of one node: its SQL and its hooks, as texts.
+#pragma once
+
+#include "project/dbt/renderer.hpp"
+
+namespace sqlrewrite::project::dbt {
+
+/// One rendering.
+struct Branch {
+  std::string sql;
+  /// Into the node's file.
+  detail::jinja::Traces traces;
+  /// `sql_header` and the pre-hooks, and the post-hooks.
+  Texts before;
+  Texts after;
+  std::vector<const Node*> parents;
+};
+
+struct NodeText {
+  /// With `is_incremental()` false, and with it true if a template asks.
+  Branch first;
+  std::optional<Branch> later;
+  /// Why its query cannot be rendered, and the same of a hook, after that setting's name.
+  std::optional<Diagnostic> problem;
+  std::optional<std::pair<std::string, Diagnostic>> hook_problem;
+  bool asks_warehouse = false;
+};
+
+using TableOf = std::function<const CatalogTable*(const Relation&)>;
+
+/// `between` is called once the first branch is there, whose columns the later one may ask for. Hooks are rendered
+/// even where the query is not wanted.
+NodeText render_node(const Surroundings& around, const Node& node, bool with_query, const TableOf& table_of = {},
+                     const std::function<void(const NodeText&)>& between = {});
+
+/// The SQL of a manifest, with each line traced to the same one in the template.
+Branch compiled_branch(const Node& node);
+
+/// What compiled SQL may not show of its template, going by the words in it and in its macros.
+struct Hidden {
+  bool branch = false;
+  bool warehouse = false;
+};
+Hidden hidden_in(const Manifest& manifest, const Node& node);
+/// Whether it has `{{ this }}`.
+bool names_own_table(std::string_view code);
+
+}  // namespace sqlrewrite::project::dbt
