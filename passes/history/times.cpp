@@ -30,7 +30,8 @@ DataType validity_type_of(const EngineSql& sql, const Model& model, TypedColumns
     type = underlying_type(source != nullptr ? source->type : DataType{}, dialect);
     const bool zoned =
         source != nullptr ? type.kind == TypeKind::TimestampTz : sql.engine().time.snapshot_clock_is_zoned;
-    if (!is_number(type.kind)) return zoned ? make_type(TypeKind::TimestampTz, dialect, stamp_digits) : standard;
+    if (!is_number(type.kind) && type.kind != TypeKind::Date)
+      return zoned ? make_type(TypeKind::TimestampTz, dialect, stamp_digits) : standard;
   } else {
     const auto* written = as<Type>(options.time_data_type);
     if (written == nullptr) return standard;

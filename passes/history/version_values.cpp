@@ -39,7 +39,9 @@ Ref version_key_of(const HistoryLoad& load, Row change) {
     parts.push_back(table.has_stamp() ? table.columns.evaluate(table.options.updated_at, change) : stamp);
     const Ref own = snapshot_hash(sql, parts, suffix);
     if (!table.has(Managed::IsDeleted)) return own;
-    const Ref of_marker = snapshot_hash(sql, {table.column("closed_id", change), load.now}, nullptr);
+    const bool loses_zone = table.times.is_zoned() && !sql.engine().time.snapshot_clock_is_zoned;
+    const Ref now = loses_zone ? sql.cast(load.now, sql.time_type()) : load.now;
+    const Ref of_marker = snapshot_hash(sql, {table.column("closed_id", change), now}, nullptr);
     return sql.when(sql.is_null(table.column("in_batch", change)), of_marker, own);
   }
   // A bar in a value is doubled, so no two keys give one text.

@@ -236,6 +236,7 @@ void write_load(TableScript& script, const Model& given, Load load, Diagnostics&
   for (const Audit& audit : model.audits) script.avoid_names_in(audit.query);
   script.disregard_attachments_of(model.statements_after);
   script.disregard_attachments_of(model.declared_columns);
+  if (model.loses_attachments) script.expect_no_attachments();
   script.migrate(load.migration, load.changes);
 
   if (model.has_range() && model.range.empty() && model.kind != ModelKind::View) {

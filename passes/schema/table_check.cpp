@@ -95,8 +95,19 @@ class TableChecker {
     }
   }
 
-  /// dbt stops at any change under `fail`. Under `sync_all_columns`, a new type must hold the stored values.
+  /// dbt stops at any change under `fail`, and at a missing column under `ignore`. Under `sync_all_columns`, a new type
+  /// must hold the stored values.
   void refuse_as_dbt(const PolicyOverrides& overrides) {
+    for (const ColumnChange& change : result_.ruling.ignored) {
+      if (model_.dbt_on_schema_change != "ignore" || change.action != ChangeAction::Drop || overrides.allow_destructive)
+        continue;
+      refuse(
+          Effect::LosesValues,
+          fmt::format("{} no longer gives {}, which its table has, and dbt fails then", model_.label, change.label()),
+          fmt::format(
+              "to store NULL there, pass --allow-destructive-model {}, or set on_schema_change to append_new_columns",
+              selector_argument(model_.label)));
+    }
     for (const ColumnChange& change : result_.ruling.applied) {
       const bool retypes = change.action == ChangeAction::Retype;
       const std::string what = fmt::format("{}: {}", model_.label, describe(change, dialect_));

@@ -51,6 +51,8 @@ void keep_to_what_is_meant(const Model& model, const TableSchema& stored, TableS
     const std::string key = dialect.name_key(column.name);
     if (!stored_index.contains(key)) continue;
     const DataType& kept = stored.columns[stored_index.at(key)].type;
+    // A history is created with columns that take NULL, whatever its query gives.
+    if (model.is_history() && kept.nullable) column.type.nullable = true;
     if (kept == column.type && (kept.known() || column.unchanged)) continue;
     if (!inferred)
       written_index = index_columns(inferred.emplace(infer_columns(model.query, *model.dialect)).columns, dialect);

@@ -83,7 +83,7 @@ void TableScript::let_go_of_attachments(Stored successor, Ref like) {
     guard(Effect::LosesAttachment,
           sql_.statement("SELECT kind, name FROM (@attached) AS attached", {{"attached", attached}}),
           "replacing it would lose an index or comment or other attachment that sql-rewrite run would keep");
-  } else if (!sql_.dialect().inspection().may_drop_unseen) {
+  } else if (!sql_.dialect().inspection().may_drop_unseen && !expects_no_attachments_) {
     losses.push_back({Effect::LosesAttachment,
                       fmt::format("replacing it would lose any grants and policies, which cannot be listed on {}",
                                   sql_.dialect().name),

@@ -145,6 +145,8 @@ class TableScript {
 
   /// What these trees make is made again by every load, so it cannot be lost.
   void disregard_attachments_of(Refs statements);
+  /// The target's own tool replaces it on every run, so it has none that must outlive a load.
+  void expect_no_attachments() { expects_no_attachments_ = true; }
   /// Whether the target has, or may have, something that no statement could put back.
   bool has_fixed_attachments() const;
   /// Before any statement that drops or replaces the target. `like` is the work table that will take its place.
@@ -219,6 +221,7 @@ class TableScript {
   bool audited_ = false;
 
   bool attachments_let_go_ = false;
+  bool expects_no_attachments_ = false;
   /// In upper case.
   std::vector<std::string> own_attachments_;
   std::vector<Attachment> to_restore_;

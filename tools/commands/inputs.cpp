@@ -82,6 +82,7 @@ ProjectOptions project_options(const Options& options) {
           .times = {instant_of("--execution-time", options.execution_time).value_or(Instant{}),
                     instant_of("--start", options.start), instant_of("--end", options.end, DayEdge::End)},
           .states_time = options.execution_time.has_value(),
+          .full_refresh = options.full_refresh,
           .schemas = read_sources(options.schemas),
           .parallel = on_threads(options.jobs)};
 }

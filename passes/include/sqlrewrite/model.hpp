@@ -209,6 +209,8 @@ struct Model {
   /// dbt's delete+insert: the batch replaces all rows of its keys, and may hold several rows a key.
   bool replaces_by_key = false;
   bool from_dbt = false;
+  /// dbt replaces its table on every run, with all that is attached.
+  bool loses_attachments = false;
   /// dbt compiled its SQL from what a warehouse held, so the same template may give other SQL.
   bool compiled_from_warehouse = false;
   /// The database and schema that dbt's configuration asks for, and those that it gets if that depends on no target.

@@ -21,6 +21,9 @@ struct Relation {
   std::string text;
 };
 
+/// `target.database` where no profile gives it. A table in it is named with no database.
+constexpr std::string_view unnamed_database = "target_database";
+
 enum class Resource : std::uint8_t { Model, Snapshot, Seed, Source, Operation };
 
 struct Node {

@@ -198,6 +198,10 @@ class Compiler {
       for (const ModelGraph::Index parent : graph.parents(*i))
         is_needed[parent] = is_needed[parent] || is_needed[*i] || units_[*i].text.asks_warehouse;
     }
+    // A source may name a seed's table.
+    for (const Unit& unit : units_) {
+      if (unit.node->resource == Resource::Seed) add_table(unit.model);
+    }
     std::vector<bool> is_redone(units_.size());
     for (const ModelGraph::Index i : graph.order()) {
       Unit& unit = units_[i];

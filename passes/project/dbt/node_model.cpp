@@ -208,6 +208,7 @@ void read_kind(const NodeReading& reading) {
   Model& model = reading.model;
   model.kind = kind_of(reading);
   if (model.kind == ModelKind::Custom) model.materialization = reading.arena.text(reading.setting("materialized").text);
+  model.loses_attachments = !model.is_incremental() && !is_set(reading.setting("copy_grants"));
   if (!model.is_incremental()) return;
   model.forward_only = true;
   model.disable_restatement = model.is_history() || flag(reading.setting("full_refresh")) == false;

@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "macro/expander.hpp"
+#include "text.hpp"
 
 namespace sqlrewrite::project::dbt {
 namespace {
@@ -93,10 +94,20 @@ Ref parse_fragment(Arena& arena, Fragment kind, std::string_view sql, const Dial
 }
 
 std::vector<Ref> parse_statements(Arena& arena, std::string_view sql, const Dialect& dialect) {
-  Result<Script> script = parse(arena.text(sql), dialect, arena, plain_sql);
-  if (!script) fail({}, script.diagnostics.back().message);
-  for (Ref& statement : script->statements) statement = detail::all_placed(arena, statement, {});
-  return std::move(script->statements);
+  std::vector<Ref> statements;
+  sql = arena.text(sql);
+  for (StatementReader reader(sql, dialect, plain_sql); reader.next();) {
+    const Result<Ref> parsed = reader.parse(arena);
+    std::string_view text = sql.substr(reader.span().begin, reader.span().end - reader.span().begin);
+    if (text.ends_with(';')) text.remove_suffix(1);
+    // Hooks define functions and policies in forms that are not parsed. None of these can end a transaction by itself.
+    const std::string_view verb = text.substr(0, text.find_first_of(" \t\r\n"));
+    if (!parsed && !detail::is_listed(verb, "create alter grant revoke comment"))
+      fail({}, parsed.diagnostics.back().message);
+    statements.push_back(parsed ? detail::all_placed(arena, *parsed, {})
+                                : arena.make(Clause{arena.list({arena.make(Keyword{text})})}));
+  }
+  return statements;
 }
 
 Path to_path(Arena& arena, const Relation& relation, const Adapter& adapter, const Dialect& dialect) {

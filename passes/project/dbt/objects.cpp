@@ -55,7 +55,8 @@ std::string relation_text(const Relation& relation, const Adapter& adapter) {
   std::string text;
   for (std::size_t i = adapter.has_databases ? 0 : 1; i < relation.parts.size(); ++i) {
     const std::string& part = relation.parts.at(i);
-    if (!part.empty()) text += (text.empty() ? "" : ".") + (relation.quoted.at(i) ? quoted_name(part, adapter) : part);
+    if (!part.empty() && part != unnamed_database)
+      text += (text.empty() ? "" : ".") + (relation.quoted.at(i) ? quoted_name(part, adapter) : part);
   }
   return text;
 }
@@ -67,7 +68,7 @@ std::optional<Value> RelationObject::attribute(std::string_view name) {
     return text.empty() ? Value(detail::jinja::None{}) : std::string_view(text);
   }
   if (name == "metadata") return heap_.dict({{"type", "BaseRelation"}});
-  if (name == "is_cte") return node != nullptr && node->is_ephemeral();
+  if (name == "is_cte") return relation.parts[2].starts_with("__dbt__cte__");
   return {};
 }
 

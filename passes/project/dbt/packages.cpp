@@ -102,6 +102,8 @@ void read_target(Manifest& manifest, const Package& project, const ProjectOption
     if (options.seed_rows) fail({}, fmt::format("the profile's {} is not known: {}", key, at(target, key).text));
     slot(target, key) = {Variable::Kind::Text, fmt::format("target_{}", key)};
   }
+  if (!is_set(at(target, "database")) && manifest.adapter.has_databases)
+    slot(target, "database") = {Variable::Kind::Text, std::string(unnamed_database)};
   if (!is_set(profile) && options.seed_rows)
     warnings.push_back({Severity::Note, fmt::format("there is no profile, so the target is '{}' and its schema is {}",
                                                     name, at(target, "schema").text)});

@@ -46,6 +46,10 @@ std::optional<Value> Renderer::loading_function(std::string_view name) {
       return occasion_.is_incremental;
     });
   }
+  if (name == "should_full_refresh")
+    return heap_.function([this](const Arguments&) {
+      return flag(at(node_.config, "full_refresh")).value_or(around_.options.full_refresh);
+    });
   if (name == "run_query" || name == "statement" || name == "date_spine" || name == "get_intervals_between") {
     return heap_.function([this, name](const Arguments&) -> Value {
       if (occasion_.executes) heap_.raise("a macro needs rows from the warehouse, which are never fetched");
@@ -142,10 +146,13 @@ std::optional<Value> Renderer::object(std::string_view name) {
       return heap_.view(field);
     });
   }
-  if (name == "flags")
-    return namespace_object(heap_, [](std::string_view key) {
-      return key == "WHICH" ? std::optional<Value>("run") : key == "EMPTY" ? std::optional<Value>(false) : std::nullopt;
+  if (name == "flags") {
+    return namespace_object(heap_, [this](std::string_view key) -> std::optional<Value> {
+      if (key == "WHICH") return "run";
+      if (key == "FULL_REFRESH") return around_.options.full_refresh;
+      return key == "EMPTY" ? std::optional<Value>(false) : std::nullopt;
     });
+  }
   if (name == "exceptions") {
     return namespace_object(heap_, [this](std::string_view key) {
       return heap_.function([this, key](const Arguments& arguments) -> Value {

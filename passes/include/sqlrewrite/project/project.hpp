@@ -71,6 +71,8 @@ struct ProjectOptions {
   Times times;
   /// The execution time is the user's own word, and not the clock's.
   bool states_time = false;
+  /// dbt's `flags.FULL_REFRESH`.
+  bool full_refresh = false;
   /// For dbt's macros: a table of the database that is to be loaded, or nothing if it has none such. May be empty.
   std::function<std::optional<CatalogTable>(Path name, const Dialect& dialect)> describe;
   /// `--schema`: see `read_schemas`.
