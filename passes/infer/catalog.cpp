@@ -70,4 +70,20 @@ const CatalogTable* Catalog::find(Path name, const Dialect& dialect) const {
   return matches == 1 ? found : nullptr;
 }
 
+Catalog with_declared_tables(Catalog known, const Catalog& declared, const Dialect& dialect) {
+  std::vector<CatalogTable> tables;
+  std::unordered_map<std::string_view, const CatalogTable*> by_id;
+  known.for_each([&](const CatalogTable& table) { by_id.emplace(table.id, &table); });
+  declared.for_each([&](CatalogTable table) {
+    const std::vector<Name> name(table.name.begin(), table.name.end());
+    const CatalogTable* given = known.find(name, table.dialect != nullptr ? *table.dialect : dialect);
+    if (given == nullptr && !table.id.empty() && by_id.contains(table.id)) given = by_id.at(table.id);
+    if (given != nullptr)
+      table = {std::move(table.name), given->columns, given->dialect, given->complete, std::move(table.id)};
+    tables.push_back(std::move(table));
+  });
+  for (CatalogTable& table : tables) known.add(std::move(table));
+  return known;
+}
+
 }  // namespace sqlrewrite

@@ -74,7 +74,7 @@ InferredColumns unreadable_columns(const Model& model, const CatalogTable* table
 InferredColumns declared_columns(const Model& model, InferredColumns selected) {
   std::unordered_map<std::string, const InferredColumn*> by_name;
   for (const InferredColumn& column : selected.columns) by_name.emplace(model.dialect->name_key(column.name), &column);
-  const bool listed = query_of(model) != nullptr && selected.complete();
+  const bool listed = query_of(model) != nullptr && selected.complete() && model.kind != ModelKind::Seed;
   const bool by_position = listed && selected.columns.size() == model.declared_columns.size();
   InferredColumns result{.errors = std::move(selected.errors)};
   for (const Ref node : model.declared_columns) {

@@ -187,6 +187,7 @@ Model at_stage(Arena& arena, Model model, const Load& load) {
     // Such a script is for later loads alone, and creates no table.
     if (stored == Stored::Unknown) return model;
     model.query = std::exchange(model.creating_query, nullptr);
+    model.when_matched = {};
   }
   const auto pick = [&](Refs creating, Refs later) {
     if (stored != Stored::Unknown) return creating;

@@ -453,7 +453,7 @@ class ProjectReader {
     }
     if (!options_.keep_broken) {
       for (const Model& model : models) {
-        if (model.broken && !model.from_dbt && !model.built_elsewhere) diagnostics_.push_back(*model.opaque);
+        if (model.broken && !model.built_elsewhere) diagnostics_.push_back(*model.opaque);
       }
     }
     if (!found) return;

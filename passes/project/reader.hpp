@@ -8,7 +8,4 @@ namespace sqlrewrite::project {
 /// `options.files` is not null. `known` has the tables of the schema files, for macros that look into tables.
 Result<Project> read_paths(std::span<const std::string> paths, const ProjectOptions& options, const Catalog& known);
 
-/// Adds the project's own tables to `known`, which has the last word on their columns.
-Catalog with_declared_tables(Catalog known, const Catalog& declared, const Dialect& dialect);
-
 }  // namespace sqlrewrite::project

@@ -65,7 +65,7 @@ TEST_CASE("merge obeys its predicates and its excluded columns") {
 
 TEST_CASE("a run drops a column only where dbt would") {
   for (const auto& [setting, code, rows] :
-       std::vector<std::tuple<std::string, int, std::string>>{{"ignore", 0, "1|7|8\n2|7|NULL\n"},
+       std::vector<std::tuple<std::string, int, std::string>>{{"ignore", 1, "1|7|8\n"},
                                                               {"append_new_columns", 0, "1|7|8\n2|7|NULL\n"},
                                                               {"fail", 1, "1|7|8\n"},
                                                               {"sync_all_columns", 0, "1|7\n2|7\n"}}) {
@@ -93,12 +93,16 @@ TEST_CASE("SQL that was compiled for an existing table never makes an empty one"
   });
 }
 
-TEST_CASE("plain hooks run, and others are reported") {
+TEST_CASE("hooks run, and one that cannot be rendered stops the load") {
   on_dbt_engines([](const DbtWarehouse& house) {
-    const Outcome outcome = house.run({dbt_node("m", "select 1 as id, 0 as n", R"({"materialized": "table",
-        "post-hook": [{"sql": "update {{ this }} set n = 5"}, {"sql": "{{ audit() }}"}]})")});
-    CHECK(outcome.code == 0);
-    CHECK(mentions(outcome.err, "{{ audit() }}"));
+    const auto with_hook = [](const std::string& sql) {
+      return dbt_node("m", "select 1 as id, 0 as n",
+                      R"({"materialized": "table", "post-hook": [{"sql": ")" + sql + R"("}]})");
+    };
+    house.must_run({with_hook("update {{ this }} set n = {{ 2 + 3 }}")});
+    const Outcome outcome = house.run({with_hook("{{ audit() }}")});
+    CHECK(outcome.code == 2);
+    CHECK(mentions(outcome.err, "'post-hook' cannot be run"));
     CHECK(house.rows() == "1|5\n");
   });
 }

@@ -6,10 +6,14 @@
 namespace sqlrewrite::test {
 namespace {
 
+Result<project::DbtProject> read_manifest(const std::string& path) {
+  project::DiskFiles disk;
+  return project::read_dbt_manifest(path, {.files = &disk});
+}
+
 Model read_one(const Json& node, const std::string& adapter = "postgres") {
   const TempFolder folder;
-  const auto project = project::read_dbt_manifest(project::DiskFiles(),
-                                                  folder.write("manifest.json", dbt_manifest(adapter, {node}).dump()));
+  const auto project = read_manifest(folder.write("manifest.json", dbt_manifest(adapter, {node}).dump()));
   REQUIRE(project);
   return project->models.at(0);
 }
@@ -26,7 +30,7 @@ std::string sql_of(const Model& model, Refs nodes) {
 
 std::string error_of(const std::string& text) {
   const TempFolder folder;
-  const auto project = project::read_dbt_manifest(project::DiskFiles(), folder.write("manifest.json", text));
+  const auto project = read_manifest(folder.write("manifest.json", text));
   REQUIRE_FALSE(project);
   return describe(project.diagnostics.back());
 }
@@ -36,8 +40,7 @@ std::string error_of(const std::string& text) {
 TEST_CASE("a manifest may hold what Python writes and JSON lacks") {
   const TempFolder folder;
   const std::string whole = dbt_manifest("postgres", {dbt_node("m", "select 'é€😀' as id", "{}")}).dump(-1, ' ', true);
-  const auto read = project::read_dbt_manifest(
-      project::DiskFiles(), folder.write("manifest.json", R"({"odd": [NaN, -Infinity], )" + whole.substr(1)));
+  const auto read = read_manifest(folder.write("manifest.json", R"({"odd": [NaN, -Infinity], )" + whole.substr(1)));
   REQUIRE(read);
   CHECK(print(read->models.at(0).query, *read->dialect) == "SELECT 'é€😀' AS id");
   CHECK(mentions(error_of(std::string(100000, '[')), "this is not JSON"));
@@ -53,7 +56,7 @@ TEST_CASE("a cut or foreign file is named for what it is") {
     return R"({"metadata": {"dbt_schema_version": "https://schemas.getdbt.com/dbt/)" + end + R"("}, "nodes": {}})";
   };
   CHECK(mentions(error_of(with_schema("run-results/v6.json")), "this is dbt's run-results file"));
-  CHECK(mentions(error_of(with_schema("manifest/v3.json")), "only v4 to v12"));
+  CHECK(mentions(error_of(with_schema("manifest/v3.json")), "only v4 to v12 and v20"));
   CHECK(mentions(error_of(dbt_manifest("oracle", {}).dump()), "--from"));
 }
 
@@ -157,7 +160,7 @@ TEST_CASE("every real manifest loads, with all of its compiled SQL") {
   for (const std::string& path : list_files(*folder, ".json")) {
     if (path.ends_with("catalog.json") || path.ends_with("expected.json")) continue;
     CAPTURE(path);
-    const auto project = project::read_dbt_manifest(project::DiskFiles(), path);
+    const auto project = read_manifest(path);
     REQUIRE(project);
     CHECK(project->models.size() >= 3);
     for (const Model& model : project->models) {

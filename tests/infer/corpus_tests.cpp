@@ -81,8 +81,9 @@ TEST_CASE("from a dbt project's sources alone, its models get the types in its c
   if (!pairs) return;
   std::vector<std::string> missed;
   for (const std::string side : {"/add/old", "/add/new", "/drop/old", "/drop/new", "/retype/old", "/retype/new"}) {
+    project::DiskFiles disk;
     const Result<project::DbtProject> project =
-        project::read_dbt_manifest(project::DiskFiles(), *pairs + side + "/manifest.json");
+        project::read_dbt_manifest(*pairs + side + "/manifest.json", {.files = &disk});
     REQUIRE(project);
     const Dialect& dialect = *project->dialect;
     Catalog sources;

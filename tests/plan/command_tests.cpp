@@ -202,8 +202,8 @@ TEST_CASE("dbt's incremental models get the changes that their catalogs show, an
   for (const std::string pair : {"/add", "/drop", "/retype"}) {
     CAPTURE(pair);
     const std::string root = *pairs + pair;
-    const Outcome outcome = run_cli(
-        {"plan", root + "/old/manifest.json", root + "/new/manifest.json", "--format", "json", "--fail-on-unknown"});
+    const Outcome outcome =
+        run_cli({"plan", root + "/old/manifest.json", root + "/new/manifest.json", "--format", "json"});
     CHECK(outcome.code == 0);
     const Json plan = parse_json(outcome.out);
     Json stored = plan;

@@ -230,11 +230,10 @@ TEST_CASE("a dbt model's column is dropped only where dbt would drop it") {
     const std::vector<TypedColumn> columns{{{"id"}, make_type(TypeKind::Int32, database.dialect())}};
     return project::check_stored_table(database.connection(), arena, model, columns, {});
   };
-  for (const std::string_view mode : {"ignore", "append_new_columns"}) {
-    const TableCheck kept = check(mode, Policy::Warn);
-    CHECK(kept.migration.statements.empty());
-    CHECK(kept.findings.at(0).severity == Severity::Warning);
-  }
+  const TableCheck kept = check("append_new_columns", Policy::Warn);
+  CHECK(kept.migration.statements.empty());
+  CHECK(kept.findings.at(0).severity == Severity::Warning);
+  CHECK(check("ignore", Policy::Warn).refused);
   CHECK(check("fail", Policy::Error).refused);
   CHECK(check("sync_all_columns", Policy::Allow).migration.statements.size() == 1);
 }

@@ -44,4 +44,7 @@ class Catalog {
   std::multimap<std::string, CatalogTable> by_key_;
 };
 
+/// Adds the project's own tables to `known`, which has the last word on their columns.
+Catalog with_declared_tables(Catalog known, const Catalog& declared, const Dialect& dialect);
+
 }  // namespace sqlrewrite

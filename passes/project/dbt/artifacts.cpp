@@ -133,6 +133,7 @@ void read_macros(JsonValue macros, Manifest& manifest) {
       const bool is_adapter =
           package.starts_with("dbt_") &&
           detail::is_listed(package.substr(4), fmt::format("{} {}", manifest.adapter.name, manifest.adapter.parent));
+      if (!is_adapter) manifest.macros.list(entry.first, file, texts(to_variable(json["depends_on"]["macros"])));
       manifest.macros.add(is_adapter ? internal_package : package, std::move(file));
     }
   }

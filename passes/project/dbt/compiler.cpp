@@ -6,8 +6,8 @@
 
 #include "infer/model_columns.hpp"
 #include "model/settings.hpp"
+#include "project/dbt/hidden.hpp"
 #include "project/dbt/unread.hpp"
-#include "project/reader.hpp"
 #include "project/seed/seed.hpp"
 
 namespace sqlrewrite::project::dbt {
@@ -46,9 +46,9 @@ class Compiler {
       answer_questions();
     }
     const std::vector<BlockingSetting> blocking = read_operations(project);
-    std::vector<const Node*> unread;
+    std::vector<UnreadCode> unread;
     for (Unit& unit : units_) {
-      if (unit.is_unread) unread.push_back(unit.node);
+      if (unit.is_unread) unread.push_back({unit.node, unit.model.opaque ? unit.node->file->text : unit.hidden.code});
       if (!unit.node->is_ephemeral())
         unit.model.blocking.insert(unit.model.blocking.end(), blocking.begin(), blocking.end());
       std::ranges::move(unit.warnings, std::back_inserter(warnings));
@@ -118,6 +118,8 @@ class Compiler {
     model.opaque = read.diagnostics.back();
     model.query = model.creating_query = nullptr;
     model.broken = manifest_.is_from_source && (model.opaque->code == Code::Name || model.opaque->code == Code::Seed);
+    if (!manifest_.is_from_source && !node.compiled_sql && model.opaque->hint.empty())
+      model.opaque->hint = "give the project's folder, or run `dbt compile`";
     // dbt has compiled it, so we are more likely at fault than it is.
     if (node.compiled_sql && model.opaque->code == Code::RenderedSyntax) model.opaque->code = Code::Syntax;
     unit.is_unread = true;
@@ -156,7 +158,7 @@ class Compiler {
                     "is 'microbatch', whose SQL dbt compiles anew for each batch, so give the project's folder");
     } else if (unit.hidden.branch && !reads_itself(model)) {
       // Only a template that reads its own table shows in its SQL which branch was compiled.
-      model.loads_only_first = names_own_table(node.file->text);
+      model.loads_only_first = unit.hidden.names_own_table();
       if (!model.loads_only_first)
         reading.block("is_incremental", "leaves open which branch the manifest holds, so give the project's folder");
     }
@@ -168,6 +170,8 @@ class Compiler {
     const std::string& delimiter = reading.setting("delimiter").text;
     model.seed = {
         .path = reading.arena.text(node.path), .delimiter = delimiter.empty() ? '\0' : delimiter[0], .as_dbt = true};
+    // dbt-duckdb copies the file, so the word null stays in a text.
+    model.seed->default_nulls = manifest_.adapter.name != "duckdb";
     if (node.files->withholds(node.seed_path)) fail({}, "this seed's file lies outside the project, and is not shown");
     const Variable& types = reading.setting("column_types");
     std::vector<Ref> columns;

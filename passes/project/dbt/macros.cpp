@@ -71,9 +71,18 @@ std::vector<std::string_view> MacroIndex::names_in(std::string_view package) con
   return names;
 }
 
-std::vector<MacroIndex::Reached> MacroIndex::reached_from(std::string_view code) const {
+std::vector<MacroIndex::Reached> MacroIndex::reached_from(std::string_view code,
+                                                          std::span<const std::string> listed_ids) const {
   std::vector<Reached> reached;
   std::set<std::string_view> seen;
+  for (std::vector<std::string_view> pending(listed_ids.begin(), listed_ids.end()); !pending.empty();) {
+    const auto macro = listed_.find(std::string(pending.back()));
+    pending.pop_back();
+    if (macro == listed_.end() || !seen.insert(macro->first).second) continue;
+    const auto& [file, calls] = macro->second;
+    reached.push_back({macro->first, file->path, file->text});
+    pending.insert(pending.end(), calls.begin(), calls.end());
+  }
   for (std::size_t next = 0;; code = reached[next++].code) {
     for (std::string_view word; !(word = take_word(code)).empty();) {
       if (!seen.insert(stem_of(word)).second) continue;

@@ -35,7 +35,11 @@ class MacroIndex {
     std::string_view path;
     std::string_view code;
   };
-  std::vector<Reached> reached_from(std::string_view code) const;
+  std::vector<Reached> reached_from(std::string_view code, std::span<const std::string> listed_ids) const;
+  /// A manifest also says which macros each one calls, by their unique_ids.
+  void list(std::string id, std::shared_ptr<const SourceFile> file, std::vector<std::string> calls) {
+    listed_.emplace(std::move(id), std::pair(std::move(file), std::move(calls)));
+  }
 
  private:
   struct File {
@@ -50,6 +54,7 @@ class MacroIndex {
   std::map<std::string, std::unordered_map<std::string, Entry>, std::less<>> packages_;
   /// A macro's package and name, by that name without any adapter's prefix.
   std::unordered_multimap<std::string, std::pair<std::string, std::string>> by_stem_;
+  std::unordered_map<std::string, std::pair<std::shared_ptr<const SourceFile>, std::vector<std::string>>> listed_;
 };
 
 }  // namespace sqlrewrite::project::dbt

@@ -141,8 +141,10 @@ void read_statements(const NodeReading& reading, const NodeText& text) {
   };
   const Branch& later = text.later ? *text.later : text.first;
   std::tie(model.statements_before, model.statements_after) = statements_of(later, !model.is_incremental());
-  if (model.creating_query == nullptr && (later.before != text.first.before || later.after != text.first.after))
-    model.creating_query = model.query;
+  // A first load takes every row, whatever a merge would insert.
+  const bool differs =
+      later.before != text.first.before || later.after != text.first.after || model.when_matched.size() > 1;
+  if (differs && model.creating_query == nullptr) model.creating_query = model.query;
   model.has_creating_stage = model.creating_query != nullptr || (model.is_incremental() && !indexes.empty());
   if (model.has_creating_stage) std::tie(model.creating_before, model.creating_after) = statements_of(text.first, true);
 }

@@ -91,32 +91,4 @@ Branch compiled_branch(const Node& node) {
   return branch;
 }
 
-bool names_own_table(std::string_view code) {
-  std::string tight(code);
-  std::erase_if(tight, [](char c) { return c == ' ' || c == '-'; });
-  return tight.find("{{this}}") != std::string::npos;
-}
-
-Hidden hidden_in(const Manifest& manifest, const Node& node) {
-  Hidden hidden;
-  const auto look_at = [&](std::string_view code) {
-    const auto has = [&](std::string_view word) { return code.find(word) != std::string_view::npos; };
-    hidden.branch = hidden.branch || (node.is_incremental() && (has("is_incremental") || has("load_relation")));
-    hidden.warehouse = hidden.warehouse || has("run_query") || has("call statement") || has("adapter.get_");
-  };
-  if (node.file->text.find('{') == std::string::npos) return hidden;
-  look_at(node.file->text);
-  for (const MacroIndex::Reached& macro : manifest.macros.reached_from(node.file->text)) look_at(macro.code);
-  // A manifest may have been stripped of its macros.
-  for (const std::string_view id : node.macros) {
-    look_at(id);
-    const std::string_view name = id.substr(id.rfind('.') + 1);
-    hidden.warehouse =
-        hidden.warehouse ||
-        (id.starts_with("macro.dbt_utils.") &&
-         (name.starts_with("get_") || detail::is_listed(name, "star union_relations unpivot date_spine")));
-  }
-  return hidden;
-}
-
 }  // namespace sqlrewrite::project::dbt

@@ -36,13 +36,4 @@ NodeText render_node(const Surroundings& around, const Node& node, bool with_que
 /// The SQL of a manifest, with each line traced to the same one in the template.
 Branch compiled_branch(const Node& node);
 
-/// What compiled SQL may not show of its template, going by the words in it and in its macros.
-struct Hidden {
-  bool branch = false;
-  bool warehouse = false;
-};
-Hidden hidden_in(const Manifest& manifest, const Node& node);
-/// Whether it has `{{ this }}`.
-bool names_own_table(std::string_view code);
-
 }  // namespace sqlrewrite::project::dbt

@@ -174,7 +174,7 @@ Value Renderer::reference(const Arguments& arguments, bool is_source) {
     // It may be in a package that is not at hand, or in another project.
     if (manifest_.lacks_packages || !manifest_.vars.contains(manifest_.root_package) ||
         (!is_source && !named.package.empty()))
-      throw detail::Unresolved(error);
+      detail::unresolved(heap_.place, error.message);
     throw Failure(error);
   }
   parents.push_back(parent);

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "project/dbt/hidden.hpp"
+
 namespace sqlrewrite::project::dbt {
 namespace {
 
@@ -33,10 +35,10 @@ class UnreadList {
 
 }  // namespace
 
-std::vector<UnreadSource> unread_sources(const Manifest& manifest, std::span<const Node* const> nodes) {
+std::vector<UnreadSource> unread_sources(const Manifest& manifest, std::span<const UnreadCode> unread) {
   UnreadList list;
-  for (const Node* node : nodes) {
-    std::string code = node->file->text;
+  for (const auto& [node, own_code] : unread) {
+    std::string code(own_code);
     // Other settings may differ between two targets.
     std::string settings;
     for (const std::string_view key : {"materialized", "incremental_strategy", "unique_key", "strategy", "updated_at",
@@ -44,7 +46,7 @@ std::vector<UnreadSource> unread_sources(const Manifest& manifest, std::span<con
       settings += digest(at(node->config, key)) + ';';
     list.add(node->unique_id, node->path, code + settings, *node);
     std::string macros;
-    for (const MacroIndex::Reached& macro : manifest.macros.reached_from(node->file->text)) {
+    for (const MacroIndex::Reached& macro : macros_of(manifest, *node, own_code)) {
       list.add(macro.key, macro.path, macro.code, *node);
       macros += macro.key + ' ';
       code += macro.code;

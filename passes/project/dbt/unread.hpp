@@ -7,7 +7,13 @@
 
 namespace sqlrewrite::project::dbt {
 
-/// The templates of these nodes, the macros and variables that they may use, and a manifest's seeds.
-std::vector<UnreadSource> unread_sources(const Manifest& manifest, std::span<const Node* const> nodes);
+struct UnreadCode {
+  const Node* node = nullptr;
+  /// All or part of its template.
+  std::string_view code;
+};
+
+/// That code, the macros and variables that it may use, and a manifest's seeds.
+std::vector<UnreadSource> unread_sources(const Manifest& manifest, std::span<const UnreadCode> unread);
 
 }  // namespace sqlrewrite::project::dbt

@@ -63,7 +63,9 @@ bool SeedColumn::is_null(const CsvField& field, bool in_text) const {
                                                           "#N/A", "<NA>", "NaN",  "nan", "None"};
   const auto usual = std::span(words).first(in_text ? 3 : words.size());
   if (!in_text && trimmed(field).empty()) return true;
-  if (seed_.as_dbt) return trimmed(field).empty() || detail::equal_ignoring_case(trimmed(field), "null");
+  if (seed_.as_dbt)
+    return trimmed(field).empty() ||
+           ((seed_.default_nulls || !in_text) && detail::equal_ignoring_case(trimmed(field), "null"));
   if (seed_.default_nulls && !field.quoted && std::ranges::find(usual, field.text) != usual.end()) return true;
   return std::ranges::any_of(seed_.nulls, [&](const auto& word) {
     return word.second == field.text && (word.first.empty() || detail::equal_ignoring_case(word.first, heading_));
@@ -102,10 +104,14 @@ DataType SeedColumn::inferred_type(Diagnostics& warnings) const {
              number->fits(TypeKind::Int32);
     };
     if (count(is_small) == cells.size()) return make_type(TypeKind::Int32, dialect_);
-    if (count([](std::string_view text) { return text.size() >= 10 && parse_instant(text); }) == cells.size()) {
-      const bool is_date = count([](std::string_view text) { return text.size() == 10; }) == cells.size();
-      return make_type(is_date ? TypeKind::Date : TypeKind::Timestamp, dialect_);
-    }
+    // All must be written alike after the date.
+    const std::string_view sample = trimmed(*cells[0]);
+    const auto is_time = [&](std::string_view text) {
+      return text.size() >= 10 && sample.size() >= 10 && text.substr(10, 1) == sample.substr(10, 1) &&
+             parse_instant(text);
+    };
+    if (count(is_time) == cells.size())
+      return make_type(sample.size() == 10 ? TypeKind::Date : TypeKind::Timestamp, dialect_);
   }
   const auto stray = std::ranges::find_if(cells, [](const CsvField* cell) { return !read_number(trimmed(*cell)); });
   if (stray == cells.end() && !cells.empty() && count(is_code) == 0) return number_type(cells, warnings);
