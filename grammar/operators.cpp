@@ -27,6 +27,10 @@ bool at_quantifier(It at, const State& state) {
 bool at_slice(It at, const State& /*state*/) { return among<Colon, Colons>(at); }
 
 bool read_position(It& at, State& state, Name& name) {
+  if (at->id == String && state.has(Feature::StringFields)) {
+    name = {string_value(state.text(at++), state.syntax, state.arena).text, true};
+    return true;
+  }
   if (at->id != Number) return false;
   name = {state.text(at++)};
   return true;

@@ -7,6 +7,8 @@ constexpr std::string_view own_functions = R"sql(
 # Not executed. The reference is that of GoogleSQL. DATETIME has no zone, and TIMESTAMP is an instant.
 concat_or_null:CONCAT/n greatest_or_null:GREATEST/n least_or_null:LEAST/n bool_and:LOGICAL_AND/1 bool_or:LOGICAL_OR/1
 count_if:COUNTIF/1 max_by_keeping_null:MAX_BY/2 min_by_keeping_null:MIN_BY/2 approx_count_distinct/1 array_agg/1 cbrt/1
+modulo(@a, @b) --> @a_float - @b * TRUNC(@a / @b)
+modulo(@a, @b) --> @a - @b_float * TRUNC(@a / @b)
 string_agg/2 random:RAND/0 uuid:GENERATE_UUID/0 truncate:TRUNC/1 truncate:TRUNC/2 quotient:DIV/2 modulo:MOD/2 find:STRPOS/2
 starts_with/2 ends_with/2 byte_length/1 ascii:UNICODE/1 split/2 make_date:DATE/3 last_day/1 array_length/1 parse_json/1
 array_join:ARRAY_TO_STRING/2 JSON_EXTRACT_SCALAR=JSON_VALUE JSON_EXTRACT=JSON_QUERY
@@ -157,6 +159,7 @@ Translation translation() {
   facts.unnest = UnnestForm::ValueAlias;
   facts.recursion = Recursion::Plain;  // "Query syntax", under "CTE rules and constraints".
   facts.clauses_need_from = facts.commas_are_joins = true;
+  facts.zones_must_match = true;
   return facts;
 }
 

@@ -58,6 +58,7 @@ TypeSystem types() {
   TypeSystem system{.types = rows, .cast_spellings = cast_spellings, .arrays_of_arrays = false};
   Altering& engine = system.altering;
   engine.casts = casts;
+  engine.adds_together = true;
   engine.make_struct = "STRUCT(@fields)";
   engine.map_elements = "ARRAY(SELECT @body FROM UNNEST(@value) AS @item WITH OFFSET AS place ORDER BY place)";
   engine.casts_arrays = false;

@@ -5,10 +5,11 @@ namespace sqlrewrite::detail::clickhouse {
 Syntax syntax() {
   using enum Feature;
   Syntax sql = standard_syntax();
-  sql.features.add({HashComments,        NestedComments,  BackslashEscapes,   DollarStrings,      NameEscapes,
-                    DigitNames,          BraceParameters, ColonCast,          CaseSensitiveTypes, Lambdas,
-                    IntervalExpressions, NestedAliases,   TrailingCommas,     FromFirst,          Top,
-                    ExplicitSetDistinct, ImplicitSetAll,  ModifiersPerSelect, LimitWithTies,      TablesAfterIn});
+  sql.features.add({StringFields, HashComments,        NestedComments,  BackslashEscapes,   DollarStrings,
+                    NameEscapes,  DigitNames,          BraceParameters, ColonCast,          CaseSensitiveTypes,
+                    Lambdas,      IntervalExpressions, NestedAliases,   TrailingCommas,     FromFirst,
+                    Top,          ExplicitSetDistinct, ImplicitSetAll,  ModifiersPerSelect, LimitWithTies,
+                    TablesAfterIn});
   sql.name_quotes = "\"`";
   sql.escape_letters = "0abefnrtvx";
   sql.kept_escapes = "*";

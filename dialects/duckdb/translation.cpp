@@ -20,7 +20,17 @@ JSON_EXTRACT_PATH=JSON_EXTRACT JSON_EXTRACT_PATH_TEXT=JSON_EXTRACT_STRING ARBITR
 
 string_agg(@x, ',') <-- STRING_AGG(@x)
 count_if_or_null(@c) <-> COUNT_IF(@c)
-percentile_cont(@x, @p) <-> QUANTILE_CONT(@x, @p)
+!its result is cut to the column's scale <-- QUANTILE_CONT(@x_dec, @p)
+!its result is cut to the column's scale <-- MEDIAN(@x_dec)
+!it is no median of numbers <-- MEDIAN(@x_text)
+!it is no median of numbers <-- MEDIAN(@x_temporal)
+percentile_cont(@x, @p) <-- QUANTILE_CONT(@x, @p)
+percentile_cont(@x, @p) --> QUANTILE_CONT(CAST(@x AS DOUBLE), @p)
+all_bits:BIT_AND/1 any_bits:BIT_OR/1 cot/1 sinh/1 cosh/1 tanh/1 gcd/2 lcm/2 regr_count/2
+make_timestamp(@y, @m, @d, @h, @i, @s) <-> MAKE_TIMESTAMP(@y, @m, @d, @h, @i, @s)
+corr(@y, @x) --> NULLIF(agg.CORR(@y, @x), 'NaN')
+regr_slope(@y, @x) --> NULLIF(agg.REGR_SLOPE(@y, @x), 'NaN')
+regr_intercept(@y, @x) --> NULLIF(agg.REGR_INTERCEPT(@y, @x), 'NaN')
 percentile_disc(@x, @p) <-> QUANTILE_DISC(@x, @p)
 
 divide(@a, @b) <-- @a_interval / @b
@@ -87,6 +97,8 @@ days_since_sunday(@x) <-- EXTRACT(DOW FROM @x)
 epoch(@x) <-> EPOCH(@x)
 epoch(@x) <-- EXTRACT(EPOCH FROM @x)
 CAST(from_epoch(@n) AS TIMESTAMPTZ) <-- TO_TIMESTAMP(@n)
+CAST(floor(epoch(@x) * 1000) AS BIGINT) <-- EPOCH_MS(@x_temporal)
+interval_day(@n) <-- TO_DAYS(@n_int)
 from_epoch(@n) --> MAKE_TIMESTAMP(CAST(CAST(@n AS DECIMAL(38, 6)) * 1000000 AS BIGINT))
 format_time(@x, @f) <-> STRFTIME(@x, @f_format)
 format_time(@x, @f) <-- STRFTIME(@f_format, @x)

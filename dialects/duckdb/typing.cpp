@@ -210,11 +210,30 @@ constexpr Signature table_signatures[]{
     {"generate_series", "date|TIMESTAMP date|TIMESTAMP interval", "generate_series TIMESTAMP"},
 };
 
+// From the engine's own list of functions.
+constexpr std::string_view untyped_functions =
+    "acosh add aggregate ago alias apply approx_* arg_m* array_* asinh atanh bar bit_* bitstring bitstring_agg "
+    "can_cast_implicitly cast_to_type col_description combine constant_or_null create_sort_key current_* currval "
+    "days_in_month divide duckdb_* editdist3 element_at enum_* equi_width_bins era error fdiv filter finalize fmod "
+    "format_bytes format_pg_type format_type formatreadabledecimalsize formatreadablesize from_binary from_json "
+    "from_json_strict generate_subscripts geometric_mean get_bit get_block_size get_type getvariable grade_up "
+    "greatest_common_divisor has_* histogram* icu_* ilike_escape in_search_path inet_client_addr inet_client_port "
+    "inet_server_addr inet_server_port is_histogram_other_bin json_* kahan_sum kurtosis_pop least_common_multiple "
+    "left_grapheme length_grapheme like_escape list_* mad make_* map_* md5_number mismatches multiply nanosecond "
+    "nextafter nextval normalized_interval not_ilike_escape not_like_escape obj_description parse_dirname "
+    "parse_dirpath parse_duckdb_log_message parse_formatted_bytes parse_path pg_* rank_dense reduce regexp_* regr_* "
+    "remap_struct replace_type reservoir_quantile right_grapheme round_even roundbankers row row_to_json sem "
+    "session_user set_bit setseed shobj_description signbit sleep_ms st_* stats struct_* substring_grapheme subtract "
+    "sum_no_overflow sumkahan switch timetz_byte_comparable timezone_hour timezone_minute to_base to_binary "
+    "to_centuries to_decades to_millennia to_quarters txid_current unbin union_* unpivot_list user "
+    "uuid_extract_timestamp uuid_extract_version variant_* vector_type wavg weighted_avg write_log";
+
 }  // namespace
 
 Typing typing() {
   Typing rules;
   rules.functions.define(signatures);
+  rules.untyped_functions = untyped_functions;
   rules.table_functions.define(table_signatures);
   rules.aggregates =
       "approx_quantile approx_top_k arbitrary arg_max* arg_min* argmax argmin bitstring_agg count_star countif "

@@ -171,6 +171,12 @@ struct Altering {
   Renaming renaming = Renaming::Rename;
   Adding adding = Adding::TypeOnly;
   bool adds_generated = true;
+  /// The default of an added column must be a literal.
+  bool adds_only_constants = false;
+  /// A table takes only a few ALTERs in a row, so one adds all the columns.
+  bool adds_together = false;
+  /// A default is a constraint, which must go before its column is dropped or gets another kind of type.
+  bool defaults_block = false;
   bool drops_columns = true;
   /// A column can be added, filled by UPDATE and renamed. Otherwise the table is rebuilt.
   bool copies_columns = true;

@@ -282,6 +282,8 @@ struct TimeFacts {
 /// Templates: `@value` as text, two texts joined, and the MD5 of a text in lower-case hex.
 struct TextFacts {
   std::string_view to_text = "CAST(@value AS TEXT)";
+  /// With microseconds, where `to_text` follows the session.
+  std::string_view time_to_text;
   std::string_view concat = "@left || @right";
   std::optional<std::string_view> md5 = "MD5(@value)";
   /// Template: whether `@value` matches the regular expression `@pattern`, by a function that the client must supply.

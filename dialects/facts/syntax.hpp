@@ -47,6 +47,8 @@ enum class Feature : std::uint8_t {
   ColonFields,           ///< `STRUCT<a: INT>`
   ColonPaths,            ///< `doc:key.inner`
   Lambdas,               ///< `x -> x + 1`
+  StringFields,          ///< `tuple.'field'`
+  TightIs,               ///< `a || b IS NULL` tests only `b`.
   IsCompares,            ///< `a IS b`
   MethodCalls,           ///< `(x).lower()` is `lower(x)`.
   IntervalExpressions,   ///< `INTERVAL n + 1 DAY`

@@ -233,6 +233,10 @@ struct Translation {
   bool booleans_are_numbers = false;
   /// A date plus an interval of days is a timestamp.
   bool date_arithmetic_widens = false;
+  /// CONCAT writes a boolean as `t` or `f`.
+  bool concat_shortens_booleans = false;
+  /// A time with a zone compares with no other.
+  bool zones_must_match = false;
   /// `7 / 2` is 3.
   bool divides_integers = false;
 

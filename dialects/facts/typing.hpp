@@ -54,6 +54,8 @@ struct Typing {
   Scoping scoping;
   Signatures functions;
   Signatures table_functions;
+  /// Built-in functions that have no signature.
+  std::string_view untyped_functions;
   /// Beyond the standard ones.
   std::string_view aggregates;
   /// Qualifiers that leave a built-in function's type as it is: `pg_catalog`.

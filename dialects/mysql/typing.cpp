@@ -40,11 +40,14 @@ constexpr Signature signatures[]{
 
     {"count", "...", "BIGINT"},
 
-    {"sqrt exp ln log log2 log10 pow power rand sin cos tan stddev stddev_pop stddev_samp variance var_pop var_samp "
+    {"sqrt exp ln log log2 log10 pow power rand sin cos tan cot asin acos atan atan2 degrees radians stddev stddev_pop "
+     "stddev_samp variance var_pop var_samp "
      "cume_dist percent_rank",
      "...", "DOUBLE"},
     {"date curdate current_date utc_date last_day makedate from_days", "...", "DATE"},
-    {"now current_timestamp localtimestamp sysdate utc_timestamp", "", "DATETIME"},
+    {"now current_timestamp localtime localtimestamp sysdate utc_timestamp", "", "DATETIME"},
+    {"curtime current_time utc_time", "", "TIME"},
+    {"dayofweek dayofmonth dayofyear day month quarter week weekday hour minute second", "any", "INT"},
 
 };
 

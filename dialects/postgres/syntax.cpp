@@ -59,6 +59,11 @@ Syntax syntax() {
   sql.add(Slot::BeforeRows, {"OVERRIDING {SYSTEM | USER} VALUE"});
   sql.add(Slot::BeforeAlias, {"'*'"});
   sql.add(Slot::Expression, {"CURRENT OF <name>"});
+  sql.add(Slot::Constraint,
+          {"[CONSTRAINT <name>] {PRIMARY KEY | UNIQUE} ( <column>... WITHOUT OVERLAPS ) [INCLUDE <names>] <state>",
+           "[CONSTRAINT <name>] FOREIGN KEY ( {<column> ,}* PERIOD <column> ) REFERENCES <table> [( {<column> ,}* "
+           "PERIOD <column> )] "
+           "{ON {DELETE | UPDATE} <action>}* <state>"});
   return sql;
 }
 

@@ -6,7 +6,8 @@ namespace sqlrewrite::detail::postgres {
 constexpr std::string_view own_functions = R"sql(
 # Checked on PostgreSQL 15.
 concat/n concat_ws/n array_agg/1 starts_with/2 make_date/3 uuid:GEN_RANDOM_UUID/0 array_length:CARDINALITY/1
-array_join:ARRAY_TO_STRING/2 array_concat:ARRAY_CAT/2 array_append/2
+make_timestamp(@y, @m, @d, @h, @i, @s) <-> MAKE_TIMESTAMP(@y, @m, @d, @h, @i, @s)
+all_bits:BIT_AND/1 any_bits:BIT_OR/1 cot/1 sinh/1 cosh/1 tanh/1 gcd/2 lcm/2 regr_slope/2 regr_intercept/2 regr_count/2 array_join:ARRAY_TO_STRING/2 array_concat:ARRAY_CAT/2 array_append/2
 JSON_EXTRACT_PATH=JSONB_EXTRACT_PATH JSON_EXTRACT_PATH_TEXT=JSONB_EXTRACT_PATH_TEXT JSON_ARRAY_LENGTH=JSONB_ARRAY_LENGTH
 JSON_ARRAY_ELEMENTS=JSONB_ARRAY_ELEMENTS
 string_agg(@x, @d) <-> STRING_AGG(@x_text, @d)
@@ -127,6 +128,7 @@ Translation translation() {
   facts.regex = RegexFlavor::Tcl;
   facts.like = LikeStyle::Backslash;
   facts.casts_cut_text = facts.strict_comparisons = facts.date_arithmetic_widens = facts.divides_integers = true;
+  facts.concat_shortens_booleans = true;
   facts.null_sort = NullSort::Largest;
   facts.unnest = UnnestForm::ColumnList;
   return facts;

@@ -170,11 +170,31 @@ constexpr Signature table_signatures[]{
     {"json_each_text jsonb_each_text", "any", "key TEXT;value TEXT"},
 };
 
+// From the engine's own list of functions.
+constexpr std::string_view untyped_functions =
+    "abbrev aclcontains acldefault aclinsert aclremove acosd acosh amvalidate area array_* asind asinh atan2d atand "
+    "atanh binary_upgrade_* bit_* bound_box broadcast btequalimage btvarstrequalimage cash_words center "
+    "col_description convert convert_from convert_to cosd cosh cotd current_* currtid2 cursor_to_* database_to_* "
+    "datemultirange daterange daterange_subdiff dexp diagonal diameter dlog1 dlog10 dround dtrunc enum_* family "
+    "float8* format_type gcd generate_subscripts get_bit get_byte get_current_ts_config getdatabaseencoding "
+    "gin_clean_pending_list has_* height host hostmask inet_* int4* int8* is_normalized isclosed isempty ishorizontal "
+    "isopen isparallel isperp isvertical json_* jsonb_* justify_* lastval lcm like line lo_* loread lower_inc "
+    "lower_inf lowrite lseg macaddr8_set7bit make_* makeaclitem masklen min_scale multirange* mxid_age nameconcatoid "
+    "netmask network normalize notlike npoints numeric_div_trunc numeric_exp numeric_inc numeric_ln numeric_log "
+    "numeric_sqrt nummultirange numnode numrange numrange_subdiff obj_description oidvectortypes overlaps parse_ident "
+    "pclose pg_* phraseto_tsquery plainto_tsquery plpgsql_call_handler point popen query_to_* querytree "
+    "quote_nullable radius range_* regexp_* regr_* row_security_active row_to_json scale schema_to_* session_user "
+    "set_bit set_byte set_config set_masklen setval setweight sha224 sha384 shobj_description sind sinh slope strip "
+    "table_to_* tand tanh text textlen timeofday to_ascii to_tsquery to_tsvector trim_array trim_scale ts_* "
+    "tsmultirange tsquery_phrase tsrange tsrange_subdiff tstzmultirange tstzrange tstzrange_subdiff txid_* unistr "
+    "upper_inc upper_inf websearch_to_tsquery width xml* xpath*";
+
 }  // namespace
 
 Typing typing() {
   Typing rules;
   rules.functions.define(signatures);
+  rules.untyped_functions = untyped_functions;
   rules.table_functions.define(table_signatures);
   rules.aggregates = "json_agg json_object_agg jsonb_agg jsonb_object_agg range_agg range_intersect_agg xmlagg";
   rules.function_qualifiers = "pg_catalog";

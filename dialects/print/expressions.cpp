@@ -106,7 +106,8 @@ void Printer::write(const Unary& unary) {
 }
 
 void Printer::write(const Is& test) {
-  operand(test.operand, Precedence::Is);
+  const bool is_taken_apart = syntax_.has(Feature::TightIs) && precedence(test.operand) == Precedence::Other;
+  is_taken_apart ? in_parens(test.operand) : operand(test.operand, Precedence::Is);
   text(test.negated ? " IS NOT " : " IS ");
   text(spelling(test.value, {"NULL", "TRUE", "FALSE", "UNKNOWN"}));
 }

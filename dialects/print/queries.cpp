@@ -180,7 +180,15 @@ void Printer::write(const Limit& limit) {
 }
 
 void Printer::write(const Select& select) {
-  text(select.distinct || !select.distinct_on.empty() ? "SELECT DISTINCT" : "SELECT");
+  text("SELECT");
+  // A hint counts only straight after SELECT.
+  while (!comments_.empty() && comments_.front().text.starts_with("/*+") && !select.items.empty() &&
+         comments_.front().span.begin < select.items.front()->span.begin) {
+    text(" ");
+    text(comments_.front().text);
+    comments_ = comments_.subspan(1);
+  }
+  text_if(select.distinct || !select.distinct_on.empty(), " DISTINCT");
   if (!select.distinct_on.empty()) bracketed(" ON (", select.distinct_on, ")");
   top(select.top);
   clauses_at(select.clauses, Place::AfterSelect, false);

@@ -5,7 +5,7 @@ namespace sqlrewrite::detail::redshift {
 Syntax syntax() {
   using enum Feature;
   Syntax sql = postgres::syntax();
-  sql.features.add({BackslashEscapes, HashNames, Top, NullsInsideCall});
+  sql.features.add({BackslashEscapes, HashNames, Top, NullsInsideCall, TightIs});
   sql.features.remove({EmptySelect, OpenOperators, GroupQuantifiers});
   sql.max_name_length = 127;
   sql.reserved.remove("FETCH WINDOW LATERAL RETURNING");

@@ -3,8 +3,8 @@
 namespace sqlrewrite::detail::redshift {
 namespace {
 
-// Not executed. Arithmetic follows the guide's page r_numeric_computations201; the functions are unverified. One whose
-// precision or length is in doubt has no signature.
+// Not executed. Arithmetic follows the guide's page r_numeric_computations201; and the functions are unverified.
+// Where its length is in doubt, a text has the longest.
 constexpr Signature signatures[]{
     {"<literal>", "i32", "INTEGER"},
     {"<literal>", "i64", "BIGINT"},
@@ -41,19 +41,35 @@ constexpr Signature signatures[]{
     {"sum avg", "int", "BIGINT"},
     {"sum avg", "float", "DOUBLE PRECISION"},
     {"sum", "dec", "DECIMAL(38,s1)"},
+    {"round ceil ceiling floor trunc sign", "float ...", "DOUBLE PRECISION"},
+    {"trunc", "ts", "DATE"},
+    {"mod", "int int", "wider"},
+    {"nvl2", "any any any", "common(2,3)"},
+    {"left right substring substr trim ltrim rtrim btrim reverse split_part regexp_substr", "VARCHAR ...", "$1"},
+    {"|| concat", "VARCHAR VARCHAR", "VARCHAR(min(65535,p1+p2))"},
+    {"upper lower initcap replace regexp_replace translate repeat replicate lpad rpad to_char to_hex chr listagg "
+     "json_extract_path_text "
+     "json_extract_array_element_text json_serialize json_typeof quote_ident quote_literal soundex sha2",
+     "...", "VARCHAR(65535)"},
+    {"sha1 func_sha1", "...", "VARCHAR(40)"},
     {"date_trunc", "any ts|tstz", "$2"},
+    {"date_trunc", "any date", "TIMESTAMP"},
     {"dateadd", "any any date|ts", "TIMESTAMP"},
 
-    {"count row_number datediff", "...", "BIGINT"},
-    {"len length char_length character_length octet_length position strpos charindex regexp_count regexp_instr", "...",
-     "INTEGER"},
-    {"random pi sin cos tan percent_rank cume_dist ratio_to_report", "...", "DOUBLE PRECISION"},
-    {"bool_and bool_or is_valid_json", "...", "BOOLEAN"},
+    {"count row_number datediff fnv_hash farmfingerprint64 strtol ntile", "...", "BIGINT"},
+    {"len length char_length character_length octet_length position strpos charindex regexp_count regexp_instr ascii "
+     "textlen date_part_year json_array_length get_array_length",
+     "...", "INTEGER"},
+    {"random pi sin cos tan cot asin acos atan atan2 cbrt degrees radians dexp dlog1 dlog10 date_part months_between "
+     "stddev "
+     "stddev_pop stddev_samp variance var_pop var_samp percent_rank cume_dist ratio_to_report",
+     "...", "DOUBLE PRECISION"},
+    {"bool_and bool_or is_valid_json is_valid_json_array can_json_parse", "...", "BOOLEAN"},
     {"current_date to_date last_day next_day", "...", "DATE"},
     {"getdate sysdate add_months convert_timezone", "...", "TIMESTAMP"},
     {"to_timestamp", "...", "TIMESTAMPTZ"},
     {"md5", "...", "VARCHAR(32)"},
-    {"json_parse", "...", "SUPER"},
+    {"json_parse array object split_to_array array_concat subarray", "...", "SUPER"},
 };
 
 }  // namespace

@@ -41,6 +41,7 @@ const Loading& loading() {
         "CASE WHEN REGEXP_INSTR(CAST(@value AS VARCHAR), ':.*[-+Z]') > 0 "
         "THEN CAST(CONVERT_TIMEZONE('UTC', CAST(@value AS TIMESTAMP_TZ)) AS TIMESTAMP_NTZ) "
         "ELSE CAST(@value AS TIMESTAMP_NTZ) END";
+    engine.text.time_to_text = "TO_CHAR(@value, 'YYYY-MM-DD HH24:MI:SS.FF6')";
     engine.text.to_text = "CAST(@value AS VARCHAR)";
     return engine;
   }();

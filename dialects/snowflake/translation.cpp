@@ -8,7 +8,7 @@ constexpr std::string_view own_functions = R"sql(
 concat_or_null:CONCAT/n greatest_or_null:GREATEST/n least_or_null:LEAST/n greatest:GREATEST_IGNORE_NULLS/n cbrt/1
 least:LEAST_IGNORE_NULLS/n bool_and:BOOLAND_AGG/1 bool_or:BOOLOR_AGG/1 count_if_or_null:COUNT_IF/1 approx_count_distinct/1
 max_by_keeping_null:MAX_BY/2 min_by_keeping_null:MIN_BY/2 logarithm:LOG/2 uuid:UUID_STRING/0 starts_with:STARTSWITH/2
-ends_with:ENDSWITH/2 contains/2 split/2 byte_length:OCTET_LENGTH/1 ascii:UNICODE/1 sha256:SHA2/1 last_day/1
+ends_with:ENDSWITH/2 contains/2 byte_length:OCTET_LENGTH/1 ascii:UNICODE/1 sha256:SHA2/1 last_day/1
 bit_and:BITAND/2 bit_or:BITOR/2 bit_xor:BITXOR/2 bit_not:BITNOT/1 shift_left:BITSHIFTLEFT/2 shift_right:BITSHIFTRIGHT/2
 iso_week:WEEKISO/1 day_of_year:DAYOFYEAR/1 weekday:DAYOFWEEKISO/1 days_since_sunday:DAYOFWEEK/1 make_date:DATE_FROM_PARTS/3
 array_length:ARRAY_SIZE/1 array_max/1 array_min/1 array_sort/1 parse_json/1 convert_zone_from_utc:CONVERT_TIMEZONE/2
@@ -44,6 +44,9 @@ TRY_CAST(@x AS DOUBLE) <-- TRY_TO_DOUBLE(@x)
 CAST(@x AS BOOLEAN) <-- TO_BOOLEAN(@x)
 
 CASE WHEN either(each(@item IS NULL)) THEN NULL ELSE concat_ws(@d, @rest) END <-- CONCAT_WS(@d, @rest)
+split(@s, @d) <-- SPLIT(@s, @d_filled)
+CASE WHEN @d <> '' THEN split(@s, @d) WHEN @d = '' AND @s IS NOT NULL THEN array_of(@s) END <-- SPLIT(@s, @d)
+split(@s, @d) --> SPLIT(@s, @d)
 split_part(@s, @d, 1) <-- SPLIT_PART(@s, @d, 0)
 split_part/3
 replace(@s, @part, '') <-- REPLACE(@s, @part)

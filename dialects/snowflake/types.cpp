@@ -50,6 +50,9 @@ constexpr CastRule casts[]{
     refused(Texts, Nests),
 };
 
+// "ALTER TABLE" shows that a cast to VARCHAR has the greatest length, and not that of a column.
+constexpr TypeFacts cast_targets[]{sized("VARCHAR|STRING|TEXT", Text, 134217728, 134217728, Bare)};
+
 // https://docs.snowflake.com/en/sql-reference/sql/alter-table-column: a longer text, or another precision.
 bool retypes(const DataType& from, const DataType& to) {
   return (from.kind == Text || from.kind == Decimal) && only_grows(from, to);
@@ -58,14 +61,14 @@ bool retypes(const DataType& from, const DataType& to) {
 }  // namespace
 
 TypeSystem types() {
-  TypeSystem system{.types = rows};
+  TypeSystem system{.types = rows, .cast_targets = cast_targets};
   Altering& engine = system.altering;
   engine.casts = casts;
   engine.tries = TryCast::Text;
   engine.collation_is_string = true;
   engine.retypes = retypes;
   engine.adding = Adding::DefaultAndNotNull;
-  engine.sets_not_null = true;
+  engine.sets_not_null = engine.adds_only_constants = true;
   engine.keys = {.cluster_by = "CLUSTER BY ( {} )", .drop_clustering = "DROP CLUSTERING KEY", .alters_columns = true};
   engine.keys.partition_change = engine.keys.cluster_change = KeyedChange::DropKey;
   return system;

@@ -22,14 +22,18 @@ concat(@rest) <-- CONCAT(@rest)
 quotient(@a, nullif(@b, 0)) <-- @a_int / @b_int
 divide_float(@a, nullif(@b, 0)) <-- @a_float / @b
 divide_float(@a, nullif(@b, 0)) <-- @a / @b_float
-divide_by_type(@a, nullif(@b, 0)) <-- @a / @b
-divide_by_type(@a, @b) --> @a / @b
+!it cuts off the fraction only in rows where both operands are whole <-- @a_exact / @b_exact
+!type <-- @a / @b
 quotient(@a, @b) --> @a / @b
 divide(@a, @b) --> CAST(@a AS REAL) / @b
 divide_float(@a, @b) --> CAST(@a AS REAL) / @b
 modulo(whole_truncated(@a), nullif(whole_truncated(@b), 0)) <-- @a % @b
+modulo(CAST(@a AS DOUBLE), nullif(@b, 0)) <-- MOD(@a, @b)
 modulo(@a, @b) --> @a_int % @b_int
 modulo(@a, @b) --> @a - @b * CAST(@a / @b AS INTEGER)
+@x <-- FLOOR(@x_int)
+@x <-- CEIL(@x_int)
+round(@x) <-- ROUND(@x, -@n_positive)
 round(@x, @n) --> ROUND(@x, @n_natural)
 round(@x, @n) --> ROUND(@x * POWER(10, @n)) / POWER(10, @n)
 whole_rounded(@x) --> ROUND(@x_fraction)
@@ -58,7 +62,7 @@ divide_float(epoch(CAST(modified(@rest) AS TIMESTAMP)), 86400) + 2440587.5 <-- J
 whole_epoch(CAST(modified(@rest) AS TIMESTAMP)) <-- UNIXEPOCH(@rest)
 CAST(whole_epoch(CAST(modified(@rest) AS TIMESTAMP)) AS VARCHAR) <-- STRFTIME('%s', @rest)
 format_time(CAST(modified(@rest) AS TIMESTAMP), @f) <-- STRFTIME(@f_format, @rest)
-format_time(@x, @f) --> STRFTIME(@f_format, SUBSTRING(@x, 1, 19))
+format_time(@x, @f) --> STRFTIME(@f_format, SUBSTRING(@x, 1, 23))
 comparable_time(@x) --> JULIANDAY(@x)
 part_year(@x) --> CAST(STRFTIME('%Y', @x) AS INTEGER)
 part_quarter(@x) --> (STRFTIME('%m', @x) + 2) / 3
@@ -102,7 +106,8 @@ cast_timestamp(@x) --> DATETIME(@x_date)
 cast_timestamp(@x) -->
     DATETIME(SUBSTRING(@x, 1, 19)) || RTRIM(SUBSTRING(PRINTF('%.6f', '0' || SUBSTRING(@x, 20)), 2), '.0')
 cast_instant(@x) --> DATETIME(@x_date)
-cast_instant(@x) --> RTRIM(RTRIM(STRFTIME('%Y-%m-%d %H:%M:%f', @x), '0'), '.')
+cast_instant(@x) --> RTRIM(RTRIM(STRFTIME('%Y-%m-%d %H:%M:%f', @x || CASE WHEN @x GLOB '*:*[-+][0-9][0-9]' THEN ':00' ELSE '' END), '0'), '.')
+cast_time(@x) --> SUBSTRING(@x_ts, 12)
 cast_time(@x) --> TIME(@x)
 cast_json(@x) --> JSON(@x)
 cast_decimal(@x, @scale) --> CAST(ROUND(@x, @scale) AS NUMERIC)

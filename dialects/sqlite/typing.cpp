@@ -24,17 +24,26 @@ constexpr Signature signatures[]{
     {"substr substring", "text ...", "TEXT"},
 
     {"count row_number rank dense_rank ntile length instr unicode random & | << >>", "...", "INTEGER"},
-    {"avg total round julianday cume_dist percent_rank", "...", "REAL"},
+    {"ceil ceiling floor trunc", "int|float", "$1"},
+    {"avg total mod round julianday cume_dist percent_rank", "...", "REAL"},
     {"|| lower upper trim ltrim rtrim replace hex quote typeof printf group_concat date time datetime strftime "
      "current_date current_time current_timestamp",
      "...", "TEXT"},
 };
+
+// From the engine's own list of functions.
+constexpr std::string_view untyped_functions =
+    "acos acosh asin asinh atan atan2 atanh ceil ceiling changes char concat_ws cos cosh degrees exp floor format "
+    "glob json json_* last_insert_rowid like likelihood likely ln load_extension log log10 log2 mod octet_length pi "
+    "pow power radians randomblob sign sin sinh soundex sqlite_* sqrt subtype tan tanh timediff total_changes trunc "
+    "unhex unixepoch unlikely zeroblob";
 
 }  // namespace
 
 Typing typing() {
   Typing rules;
   rules.functions.define(signatures);
+  rules.untyped_functions = untyped_functions;
   rules.aggregates = "group_concat json_group_array json_group_object total";
   rules.scoping = {.aliases = {.where = AliasRank::BehindColumns, .having = AliasRank::BehindColumns},
                    .recursive_word = RecursiveWord::Optional,

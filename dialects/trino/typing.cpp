@@ -46,22 +46,34 @@ constexpr Signature signatures[]{
     {"round ceil ceiling floor", "int|float ...", "$1"},
     {"array_agg", "any", "array($1)"},
     {"element_at", "array any", "element($1)"},
+    {"array_max array_min", "array", "element($1)"},
+    {"array_distinct array_sort filter slice shuffle", "array ...", "$1"},
+    {"map_keys", "map", "array(key($1))"},
+    {"map_values", "map", "array(value($1))"},
     {"element_at", "map any", "value($1)"},
     {"lower upper trim ltrim rtrim substr substring", "VARCHAR ...", "$1"},
     {"date_trunc", "any date|ts|tstz", "$2"},
     {"date_add", "any any date|ts|tstz", "$3"},
 
     {"count count_if approx_distinct row_number rank dense_rank ntile length strpos cardinality date_diff extract year "
-     "quarter month week day day_of_week day_of_year hour minute second",
+     "quarter month week day day_of_week day_of_year hour minute second millisecond day_of_month week_of_year "
+     "year_of_week position levenshtein_distance hamming_distance "
+     "regexp_count json_array_length json_size array_position crc32 bit_count bitwise_and bitwise_or bitwise_xor "
+     "bitwise_not width_bucket",
      "...", "BIGINT"},
     {"sqrt exp ln log2 log10 pow power pi sin cos tan stddev stddev_pop stddev_samp variance var_pop var_samp "
-     "cume_dist percent_rank to_unixtime",
+     "cume_dist percent_rank to_unixtime cbrt asin acos atan atan2 sinh cosh tanh degrees radians e log nan infinity "
+     "kurtosis skewness",
      "...", "DOUBLE"},
-    {"concat_ws format date_format format_datetime array_join to_hex json_format", "...", "VARCHAR"},
-    {"bool_and bool_or starts_with regexp_like contains is_nan", "...", "BOOLEAN"},
+    {"concat_ws format date_format format_datetime array_join to_hex json_format to_base64 from_utf8 typeof normalize "
+     "lpad rpad",
+     "...", "VARCHAR"},
+    {"bool_and bool_or starts_with regexp_like contains is_nan is_finite is_infinite arrays_overlap any_match "
+     "all_match none_match",
+     "...", "BOOLEAN"},
     {"current_date date from_iso8601_date last_day_of_month", "...", "DATE"},
     {"now current_timestamp", "", "TIMESTAMP(3) WITH TIME ZONE"},
-    {"md5 sha1 sha256 to_utf8", "...", "VARBINARY"},
+    {"md5 sha1 sha256 sha512 to_utf8 from_hex from_base64 xxhash64", "...", "VARBINARY"},
     {"json_parse json_extract", "...", "JSON"},
 };
 

@@ -81,6 +81,7 @@ TypeSystem types() {
   TypeSystem system{.types = rows, .cast_targets = cast_targets};
   Altering& engine = system.altering;
   engine.casts = casts;
+  engine.defaults_block = true;
   engine.characters = "LEN(@value + 'x') - 1";
   engine.bytes = "DATALENGTH(@value)";
   engine.retypes = retypes;

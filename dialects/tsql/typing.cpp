@@ -4,6 +4,7 @@ namespace sqlrewrite::detail::tsql {
 namespace {
 
 // Not executed. Arithmetic follows the reference's "Precision, scale, and length"; the functions are unverified.
+// Where a length is in doubt, the one here is a bound.
 constexpr Signature signatures[]{
     {"<literal>", "i32", "INT"},
     {"<literal>", "int", "DECIMAL(p1,0)"},
@@ -39,11 +40,31 @@ constexpr Signature signatures[]{
     {"sum", "dec", "DECIMAL(38,s1)"},
     {"avg", "dec", "DECIMAL(38,max(s1,6))"},
     {"dateadd", "any any date|ts|tstz", "$3"},
-    {"lower upper", "VARCHAR|NVARCHAR ...", "$1"},
+    {"lower upper ltrim rtrim trim reverse", "VARCHAR|NVARCHAR ...", "$1"},
+    {"left right", "VARCHAR|NVARCHAR lit", "$1"},
+    {"substring", "VARCHAR|NVARCHAR ...", "$1"},
+    {"replace stuff replicate", "VARCHAR ...", "VARCHAR(8000)", "p1<8001"},
+    {"replace stuff replicate", "NVARCHAR ...", "NVARCHAR(4000)", "p1<4001"},
+    {"abs sign ceiling floor round degrees radians power", "i32|i64|f64 ...", "$1"},
+    {"ceiling floor", "dec", "DECIMAL(38,0)"},
+    {"datetrunc", "any date|time|ts|tstz", "$2"},
+    {"format", "...", "NVARCHAR(4000)"},
+    {"datename", "...", "NVARCHAR(30)"},
+    {"json_value", "any any", "NVARCHAR(4000)"},
+    {"current_timezone", "...", "NVARCHAR(256)"},
+    {"soundex", "...", "VARCHAR(5)"},
+    {"hashbytes", "...", "VARBINARY(8000)"},
+    {"len datalength", "VARCHAR|NVARCHAR", "INT", "p1<8001"},
+    {"charindex patindex", "any VARCHAR|NVARCHAR", "INT", "p2<8001"},
+    {"sysdatetimeoffset", "...", "DATETIMEOFFSET(7)"},
 
-    {"count datediff datepart year month day checksum", "...", "INT"},
+    {"count datediff datepart year month day checksum binary_checksum checksum_agg ascii unicode isdate isnumeric "
+     "isjson difference",
+     "...", "INT"},
     {"count_big datediff_big row_number rank dense_rank ntile", "...", "BIGINT"},
-    {"sqrt exp log log10 pi rand sin cos tan stdev stdevp var varp cume_dist percent_rank", "...", "FLOAT"},
+    {"sqrt exp log log10 pi rand sin cos tan cot asin acos atan atn2 square percentile_cont stdev stdevp var varp "
+     "cume_dist percent_rank",
+     "...", "FLOAT"},
     {"datefromparts eomonth", "...", "DATE"},
     {"getdate getutcdate current_timestamp", "...", "DATETIME"},
     {"sysdatetime sysutcdatetime", "...", "DATETIME2(7)"},

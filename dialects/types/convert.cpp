@@ -314,6 +314,7 @@ DataType struct_type(std::vector<TypedColumn> fields, const Dialect& dialect) {
 
 Result<DataType> convert_type(const DataType& type, const Dialect& from, const Dialect& to) {
   if (from.types == to.types) return {type, {}};
+  if (type.meant != TypeKind::Unknown) return {make_type(type.meant, to), {}};
   return guarded(Code::Type, [&](Diagnostics& warnings) { return Converter(from, to, warnings).convert(type); });
 }
 

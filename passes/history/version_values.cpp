@@ -20,9 +20,12 @@ Ref snapshot_hash(const EngineSql& sql, const RefList& parts, Ref suffix) {
 }
 
 /// A zoned time is written in UTC, whatever the session's zone.
-Ref steady_text(const EngineSql& sql, Ref value, bool is_zoned) {
-  if (!is_zoned) return sql.as_text(value);
-  return sql.concatenate(RefList{sql.as_text(sql.utc_time(value, {TypeKind::TimestampTz})), sql.string("+00")});
+Ref steady_text(const EngineSql& sql, Ref value, TypeKind kind) {
+  const bool is_zoned = kind == TypeKind::TimestampTz;
+  if (is_zoned) value = sql.utc_time(value, {kind});
+  const std::string_view exact = sql.engine().text.time_to_text;
+  const Ref text = is_timestamp(kind) && !exact.empty() ? sql.apply(exact, value) : sql.as_text(value);
+  return is_zoned ? sql.concatenate(RefList{text, sql.string("+00")}) : text;
 }
 
 /// A digest of the key and the stamp, so that the same loads give the same keys however they are batched.
@@ -47,11 +50,11 @@ Ref version_key_of(const HistoryLoad& load, Row change) {
   // A bar in a value is doubled, so no two keys give one text.
   for (const Ref written : table.model.unique_key) {
     const Ref part = table.columns.evaluate(written, change);
-    const bool is_zoned = underlying_type(table.columns.type_of(written), sql.dialect()).kind == TypeKind::TimestampTz;
-    const Ref escaped = sql.call("REPLACE", {steady_text(sql, part, is_zoned), sql.string("|"), sql.string("||")});
+    const TypeKind kind = underlying_type(table.columns.type_of(written), sql.dialect()).kind;
+    const Ref escaped = sql.call("REPLACE", {steady_text(sql, part, kind), sql.string("|"), sql.string("||")});
     parts.insert(parts.end(), {sql.when(sql.is_null(part), sql.string("|-"), escaped), sql.string("|/")});
   }
-  parts.push_back(steady_text(sql, stamp, table.times.is_zoned()));
+  parts.push_back(steady_text(sql, stamp, table.times.is_zoned() ? TypeKind::TimestampTz : TypeKind::Timestamp));
   if (suffix != nullptr) parts.push_back(suffix);
   // With no MD5, the text itself is as unique.
   return sql.apply(sql.engine().text.md5.value_or(""), sql.concatenate(parts));

@@ -246,7 +246,7 @@ std::optional<Value> TypeRules::written_type(std::string_view text, Arguments ar
   text.remove_prefix(open);
   while (text.front() != ')') {
     spelt += text.front();
-    text.remove_prefix(1);
+    text.remove_prefix(text.find_first_not_of(' ', 1));
     const std::optional<std::int64_t> parameter = sum(text, arguments);
     if (!parameter || *parameter < 0) return std::nullopt;
     spelt += std::to_string(*parameter);

@@ -46,6 +46,11 @@ void check_loadable(const Model& model) {
   if (model.opaque) throw Failure(*model.opaque);
   if (const std::optional<Diagnostic> obstacle = why_not_loaded(model)) throw Failure(*obstacle);
   if (model.query == nullptr) fail(place_of(model), fmt::format("{} has no query", model.label));
+  for (const Ref clause : is<Query>(model.query) ? as<Query>(model.query)->clauses : Refs()) {
+    if (starts_with(clause, "OPTION"))
+      fail(clause->span, "a load uses the query inside other statements, where OPTION cannot stand",
+           "leave the hint out");
+  }
 }
 
 /// Empties the table in place and gives it these columns, or else has it dropped. True for the first.

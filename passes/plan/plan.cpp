@@ -80,8 +80,8 @@ void note_renamed_models(std::vector<PlannedModel>& models) {
     for (PlannedModel& planned : models) {
       const Model& model = *planned.model;
       if (planned.change != change || !model.is_incremental() || model.name.empty()) continue;
-      for (std::string& mark : marks_of(model)) {
-        if (change == ModelChange::Removed) removed.emplace(std::move(mark), &planned);
+      for (const std::string& mark : marks_of(model)) {
+        if (change == ModelChange::Removed) removed.emplace(mark, &planned);
         const auto twin = change == ModelChange::Added ? removed.find(mark) : removed.end();
         if (twin == removed.end() || twin->second->model->is_history() != model.is_history()) continue;
         planned.notes.push_back(

@@ -102,8 +102,9 @@ class ProjectReader {
     if (project_.dialect == nullptr)
       project_.dialect = options_.dialect != nullptr ? options_.dialect : find_dialect("duckdb");
     const auto is_named = [&](const Model& model) { return !unnamed.contains(model.id); };
-    project_.named = project_.models.size();
-    if (!unnamed.empty()) project_.named -= std::ranges::stable_partition(project_.models, is_named).size();
+    std::vector<Model>& models = project_.models;
+    const auto rest = unnamed.empty() ? models.end() : std::stable_partition(models.begin(), models.end(), is_named);
+    project_.named = static_cast<std::size_t>(rest - models.begin());
     project_.sources = sources_;
     return std::move(project_);
   }

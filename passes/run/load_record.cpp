@@ -125,8 +125,8 @@ std::string columns_digest(std::span<const TypedColumn> columns, const Dialect& 
 std::string model_digest(const Model& model) { return fmt::format("{:08x}", detail::text_digest(model.file->text)); }
 
 Path record_beside(Arena& arena, Path table) {
-  std::vector<Name> path(table.begin(), table.end());
-  path.back() = {record_table_name};
+  std::vector<Name> path;
+  for (const Name& part : table) path.push_back(&part == &table.back() ? Name{record_table_name} : part);
   return arena.path(path);
 }
 

@@ -85,6 +85,7 @@ Migration MigrationWriter::write(std::span<const ColumnChange> changes) {
                           });
   const std::vector<Ref> type_drops = define_types();
   for (const ColumnFate& fate : fates_) guard_not_null(fate);
+  for (const ColumnFate& fate : fates_) drop_blocking_default(fate);
   if (rebuilds) rebuild();
   if (unclusters) alter(sql_.clause(engine_.keys.drop_clustering));
 
@@ -96,7 +97,7 @@ Migration MigrationWriter::write(std::span<const ColumnChange> changes) {
       rename(change.other_name, {change.column, change.from});
     }
   }
-  for (const ColumnChange* change : adds_) add(*change);
+  add_columns();
   for (const ColumnFate& fate : fates_) {
     if (fate.retype_method == ChangeMethod::InPlace) retype_in_place(fate);
     if (fate.retype_method == ChangeMethod::Copy) copy(fate);
@@ -281,6 +282,11 @@ ColumnDef MigrationWriter::retyped_column(const ColumnFate& fate) {
 /// What ADD COLUMN takes of a definition, on a table that has rows.
 ColumnDef MigrationWriter::addable(ColumnDef column) const {
   if (engine_.adding == Adding::TypeOnly) column.default_value = nullptr;
+  if (engine_.adds_only_constants && column.default_value != nullptr && contains(column.default_value, is<Call>)) {
+    fail({},
+         fmt::format("{} adds no column whose default is computed, as that of {} is", dialect_.name, column.name.text),
+         "add it with no default, or make the table anew");
+  }
   const bool gets_value = column.default_value != nullptr || std::ranges::any_of(column.clauses, computes_value);
   if (column.not_null && (engine_.adding != Adding::DefaultAndNotNull || !gets_value)) {
     warn(fmt::format("{} is added without NOT NULL, since the rows that exist have no value for it", column.name.text));
@@ -290,9 +296,32 @@ ColumnDef MigrationWriter::addable(ColumnDef column) const {
   return column;
 }
 
-void MigrationWriter::add(const ColumnChange& change) {
-  const ColumnDef column = addable(new_column({change.column, change.to}, change.definition));
-  alter(sql_.arena().make(AddColumn{sql_.arena().make(column)}));
+void MigrationWriter::add_columns() {
+  std::vector<Ref> actions;
+  for (const ColumnChange* change : adds_) {
+    const ColumnDef column = addable(new_column({change->column, change->to}, change->definition));
+    actions.push_back(sql_.arena().make(AddColumn{sql_.arena().make(column)}));
+    if (!engine_.adds_together) alter(actions.back());
+  }
+  if (engine_.adds_together && !actions.empty())
+    statements_.push_back(sql_.arena().make(AlterTable{table_, sql_.arena().list(actions)}));
+}
+
+void MigrationWriter::drop_blocking_default(const ColumnFate& fate) {
+  const auto* old = as<ColumnDef>(fate.old->definition);
+  if (!engine_.defaults_block || old == nullptr || !has_default(*old)) return;
+  const bool stays = fate.drop == nullptr;
+  if (stays && (fate.retypes.empty() || fate.retype_method != ChangeMethod::InPlace ||
+                fate.old->type.name == fate.result.type.name))
+    return;
+  const auto named = std::ranges::find_if(old->clauses, [](Ref clause) { return starts_with(clause, "CONSTRAINT"); });
+  if (stays || named == old->clauses.end()) {
+    fail({},
+         fmt::format("{} cannot change while it has a default, which is a constraint on {}", old->name.text,
+                     dialect_.name),
+         "drop that constraint first");
+  }
+  alter(sql_.clause("DROP CONSTRAINT {}", {as<Clause>(*named)->parts[1]}));
 }
 
 void MigrationWriter::rename(const OwnedName& from, const TypedColumn& to) {

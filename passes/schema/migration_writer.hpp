@@ -34,7 +34,8 @@ class MigrationWriter {
   void settle_methods(bool rebuilds);
   void check_external(std::span<const ColumnChange> changes) const;
   void admit(const DataType& type, const OwnedName& column);
-  void add(const ColumnChange& change);
+  void add_columns();
+  void drop_blocking_default(const ColumnFate& fate);
   void rename(const OwnedName& from, const TypedColumn& to);
   void drop(const OwnedName& column);
   void drop_scrap(const ColumnFate& scrap);

@@ -6,7 +6,9 @@
 #include <algorithm>
 
 #include <sqlrewrite/failure.hpp>
+#include "facts/typing.hpp"
 #include "schema/migration_writer.hpp"
+#include "text.hpp"
 
 namespace sqlrewrite::detail {
 namespace {
@@ -33,6 +35,17 @@ void MigrationWriter::rebuild() {
   if (columns.empty()) {
     fail({}, fmt::format("{} would keep none of its columns", table_label(before_.name)),
          "load it anew with --full-refresh");
+  }
+  const auto is_pseudo_column = [&](Ref node) {
+    return is<Column>(node) &&
+           is_listed(as<Column>(node)->path.back().text, dialect_.typing().scoping.pseudo_columns) &&
+           !old_index_.contains(dialect_.name_key(as<Column>(node)->path.back()));
+  };
+  if (std::ranges::any_of(before_.partitioned_by, [&](Ref key) { return contains(key, is_pseudo_column); })) {
+    fail({},
+         fmt::format("{} must be rebuilt, and a copy would lose the times by which it is partitioned",
+                     table_label(before_.name)),
+         "copy it by hand, with its pseudo-column");
   }
   const Loading& loading = dialect_.loading();
   for (const Dependent& dependent : before_.dependents) {

@@ -1,4 +1,6 @@
 // What is attached to a table or view survives a load, and a load reaches no other table.
+#include <fmt/core.h>
+
 #include <sqlrewrite/parse.hpp>
 
 #include "load/warehouse.hpp"

@@ -1,4 +1,6 @@
 // The range of a load: where it resumes, whole units, lookback and batches.
+#include <fmt/core.h>
+
 #include <sqlrewrite/range.hpp>
 
 #include "load/warehouse.hpp"
@@ -43,7 +45,7 @@ TEST_CASE("a cron expression implies the longest unit that fits between its firi
                                                             {"0 0 1 */3 *", TimeUnit::Month},
                                                             {"0 0 1,15 * *", TimeUnit::Day},
                                                             {"0 0 1 1 *", TimeUnit::Year}};
-  for (const auto& [cron, unit] : crons) CHECK_MESSAGE(unit_of_cron(cron) == unit, cron);
+  for (const auto& entry : crons) CHECK_MESSAGE(unit_of_cron(entry.first) == entry.second, entry.first);
   for (const std::string cron : {"daily", "60 * * * *", "0 0 * *", "*/0 * * * *", "x y * * *"})
     CHECK_MESSAGE(!unit_of_cron(cron), cron);
 }

@@ -176,9 +176,9 @@ TEST_CASE("config.py is read as far as its values are certain") {
       {"config = Config(model_defaults=ModelDefaultsConfig(audits=f()))", "exit 2"},
       {"config = build()", "exit 2"},
   };
-  for (const auto& [python, region] : cases)
-    CHECK_MESSAGE(region_in(Shop({{"models/t.sql", region_model}, {"config.py", python}})("render .")) == region,
-                  python);
+  for (const auto& one : cases)
+    CHECK_MESSAGE(region_in(Shop({{"models/t.sql", region_model}, {"config.py", one.first}})("render .")) == one.second,
+                  one.first);
   const Shop given({{"models/t.sql", region_model},
                     {"config.py", "config = build()"},
                     {"sql-rewrite.yaml", "ignore_settings: config.py\nvariables: {region: own}"}});

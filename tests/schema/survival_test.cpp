@@ -147,7 +147,8 @@ TEST_CASE("grants, comments, policies and indexes come back on a new table or co
   const std::string before = "CREATE TABLE t (a INT, b INT)" + attached;
   // PostgreSQL takes the statements with which Redshift rebuilds a table, as it must for a column with an index.
   for (const auto& [engine, after] : {std::pair{"redshift", "a BIGINT, b INT"}, {"postgres", "a DATE, b INT"}}) {
-    CAPTURE(engine);
+    const std::string shown = engine;
+    CAPTURE(shown);
     const ScratchDatabase database("postgres");
     database.execute(before);
     const std::string was = database.rows(state);

@@ -216,7 +216,8 @@ TEST_CASE("an unchanged model over a user's types loads again and again, and its
              {"INCREMENTAL_UNMANAGED", "a\na\nb\n"},
              {"INCREMENTAL_BY_UNIQUE_KEY (unique_key id)", "b\n"},
              {"SCD_TYPE_2_BY_COLUMN (unique_key id, columns *)", "a\nb\n"}}) {
-      INFO(source.engine, " ", kind);
+      const std::string shown = source.engine + std::string(" ") + kind;
+      INFO(shown);
       database.execute("DROP TABLE IF EXISTS t");
       for (int day = 1; day <= 3; ++day) {
         database.execute(day < 3 ? "UPDATE src SET v = 'a'" : "UPDATE src SET v = 'b'");

@@ -192,7 +192,7 @@ TEST_CASE("aliases are written out in a query that stands in an engine's own cla
 
 TEST_CASE("GROUP BY ALL leaves out the source's aggregates, and no other calls") {
   CHECK(*translated("SELECT k, bit_or(x) FROM t GROUP BY ALL", "duckdb", "postgres") ==
-        "SELECT k, bit_or(x) FROM t GROUP BY k");
+        "SELECT k, BIT_OR(x) FROM t GROUP BY k");
   CHECK(*translated("SELECT total(k), count(*) FROM t GROUP BY ALL", "duckdb", "postgres") ==
         "SELECT total(k), COUNT(*) FROM t GROUP BY 1");
 }

@@ -173,9 +173,8 @@ class Session final : public Connection {
     const Handle statement(SQL_HANDLE_STMT, &connection_);
     QueryResult result;
     // An error in a later statement of a batch shows only when its turn comes.
-    for (bool more = start(statement, sql); more; more = statement.check(api().more_results(statement.get()))) {
-      result = read_result(statement);
-    }
+    if (start(statement, sql)) result = read_result(statement);
+    while (statement.check(api().more_results(statement.get()))) result = read_result(statement);
     return result;
   }
 

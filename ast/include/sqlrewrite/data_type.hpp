@@ -77,6 +77,9 @@ struct DataType {
   bool low_cardinality = false;
   /// What a user's type, of kind Other, stands for, where that is known. `==` goes by the name alone.
   std::shared_ptr<const TypeDefinition> definition;
+  /// What a column is declared as, where the engine keeps a date, a time or a boolean as some number. `==` leaves it
+  /// out.
+  TypeKind meant = TypeKind::Unknown;
 
   bool known() const { return kind != TypeKind::Unknown; }
   bool operator==(const DataType& other) const;

@@ -92,7 +92,8 @@ class SeedLoader {
     for (std::size_t i = 0; i < places.size(); ++i) {
       const ColumnDef& declared = *as<ColumnDef>(model_.declared_columns[i]);
       const DataType stored = resolve_type(declared.type, dialect_);
-      const DataType type = meant_type(declared.type, stored);
+      const DataType type =
+          stored.meant != TypeKind::Unknown ? make_type(stored.meant, *find_dialect("duckdb")) : stored;
       const std::vector<Ref> values = column(places[i]).values(build_, type, warnings_);
       for (std::size_t row = 0; row < rows.size(); ++row)
         rows[row].push_back(values.empty() ? build_.null() : values[row]);
@@ -111,14 +112,6 @@ class SeedLoader {
   }
 
  private:
-  /// An engine that has only affinities takes DATE, TIMESTAMP and BOOLEAN for decimals.
-  DataType meant_type(Ref written, const DataType& stored) const {
-    if (stored.kind != TypeKind::Decimal || !dialect_.types().times_as_text) return stored;
-    const DataType meant = resolve_type(written, *find_dialect("duckdb"));
-    const bool is_time = meant.kind == TypeKind::Date || meant.kind == TypeKind::Time || is_timestamp(meant.kind);
-    return is_time || meant.kind == TypeKind::Boolean ? meant : stored;
-  }
-
   /// Whether the header has a space after each separator, as in `id, name`. The rows then have one too.
   bool is_spaced_out() const {
     return table_.header.size() > 1 &&

@@ -40,6 +40,13 @@ class SupportCheck {
       need(call->nulls == NullTreatment::Ignore, Ability::IgnoreNulls, "IGNORE NULLS");
       need(call->distinct && call->over != nullptr, Ability::DistinctWindows, "DISTINCT in a window function");
       need_relative(is_call(node, "any_value") && !call->order_by.empty(), "ANY_VALUE in an order");
+      need_relative(
+          std::ranges::any_of(call->arguments,
+                              [](Ref one) { return !one->span.empty() && !member_of(one, &Star::qualifier).empty(); }),
+          "a table's whole row in a function");
+      need(call->distinct && is_call(node, "string_agg"), Ability::AggregateOrder, "DISTINCT in STRING_AGG");
+      const bool counts_tuples = is_call(node, "count") && std::ranges::any_of(call->arguments, is<Tuple>);
+      need(counts_tuples && context_.lacks(Ability::WholeRows), Ability::Structs, "a count of tuples");
       check_call_clauses(*call);
     } else if (const auto* select = as<Select>(node)) {
       if (select->items.empty() && !context_.to.syntax().has(Feature::EmptySelect))

@@ -28,6 +28,8 @@ Ref neutral_cast(NeutralTree& tree, Ref node, Ref operand, const DataType& wante
     // The cast of a variant takes a string out of its quotes.
     operand = tree.meaning("json_text", to_vector(as<Call>(operand)->arguments), node);
   }
+  if (given == TypeKind::Boolean && is_number(wanted.kind) && !is_integer(wanted.kind))
+    operand = tree.as_number(operand);
   const bool may_have_fraction = has_fraction(given) || (given == TypeKind::Unknown && !is<Literal>(operand));
   const bool is_emulated = safe && context.lacks(Ability::SafeCast);
   if (is_integer(wanted.kind) && may_have_fraction && !is_whole_already(without_parens(operand)) && !is_emulated &&
@@ -40,7 +42,21 @@ Ref neutral_cast(NeutralTree& tree, Ref node, Ref operand, const DataType& wante
     operand = tree.neutral(node, "first_chars(CAST(@x AS VARCHAR), @n)",
                            {{"x", operand}, {"n", context.sql.number(*wanted.size)}});
   }
-  return tree.cast(operand, wanted, context.from, safe, node);
+  const Ref cast = tree.cast(operand, wanted, context.from, safe, node);
+  const DataType got = resolve_cast_type(as<Cast>(cast)->type, context.to);
+  constexpr std::int64_t microseconds = 6;
+  const bool is_clock = is_timestamp(wanted.kind) || is_time(wanted.kind);
+  const bool states_size = is<Cast>(node) && !member_of(as<Cast>(node)->type, &Type::arguments).empty();
+  if (is_clock && states_size && wanted.size < microseconds &&
+      (got.size != wanted.size || context.source.casts_round != context.target.casts_round))
+    tree.refuse(node, {"the fraction of a second would not be rounded alike"});
+  if (wanted.kind == TypeKind::Char && got.kind != TypeKind::Char && context.source.casts_cut_text)
+    tree.refuse(node, {"the text would not be padded"});
+  if (wanted.kind == TypeKind::Bit || (wanted.kind == TypeKind::Array && given == TypeKind::Text))
+    tree.refuse(node, {"such values are written otherwise there"});
+  const bool keeps_more_digits =
+      wanted.kind == TypeKind::Decimal && states_size && wanted.scale && got.scale > wanted.scale;
+  return keeps_more_digits ? tree.meaning("round", {cast, context.sql.number(*wanted.scale)}, node) : cast;
 }
 
 Ref NeutralTree::cast(Ref operand, const DataType& type, const Dialect& dialect, bool safe, Ref origin) {

@@ -13,6 +13,10 @@ Ref NeutralTree::as_number(Ref node) {
   // SQLite's STRFTIME('%s', a) - STRFTIME('%s', b) is a difference of numbers.
   if (is<Cast>(node) && kind_of(node) == TypeKind::Text && is_number(kind_of(as<Cast>(node)->operand)))
     return as<Cast>(node)->operand;
+  if (const std::string_view text = string_value(node).value_or(""); is_digits(text))
+    return context.make(Literal{LiteralKind::Number, text}, node->span);
+  if (kind_of(node) == TypeKind::Text && context.from.types().loose_columns)
+    context.refuse(node, "a text in arithmetic", "it stands for the number that it starts with", "cast it");
   if (context.target.booleans_are_numbers || kind_of(node) != TypeKind::Boolean) return node;
   return cast(node, TypeKind::Int32, node);
 }
@@ -30,6 +34,36 @@ void NeutralTree::align(std::vector<Ref>& operands, Ref origin) {
     return std::ranges::any_of(operands, [&](Ref operand) { return test(kind_of(operand)); });
   };
   const auto has = [&](TypeKind wanted) { return any_of_kind([&](TypeKind found) { return found == wanted; }); };
+  const auto first_time = std::ranges::find_if(operands, [&](Ref operand) { return is_temporal(kind_of(operand)); });
+  if (context.from.types().times_as_text && first_time != operands.end() && !has(TypeKind::Unknown) &&
+      !any_of_kind(is_number)) {
+    // The source compares texts, which agrees with their times only if all are written alike.
+    const TypeKind kind = kind_of(*first_time);
+    const auto is_alike = [&](Ref operand) {
+      const std::optional<std::string_view> text = string_value(operand);
+      return kind_of(operand) == kind || (text && iso_time(*text, kind != TypeKind::Date) == text);
+    };
+    if (!std::ranges::all_of(operands, is_alike)) {
+      for (Ref& operand : operands)
+        operand = is_temporal(kind_of(operand)) ? cast(operand, TypeKind::Text, origin) : operand;
+      return;
+    }
+  }
+  if (context.from.types().loose_columns && has(TypeKind::Text) &&
+      any_of_kind([](TypeKind kind) { return is_number(kind) || kind == TypeKind::Boolean; })) {
+    // A column of texts makes a text of a constant, and a column of numbers a number. Otherwise any number is less.
+    const auto is_text_column = [&](Ref operand) { return is<Column>(operand) && kind_of(operand) == TypeKind::Text; };
+    const auto is_other_column = [&](Ref operand) { return is<Column>(operand) && kind_of(operand) != TypeKind::Text; };
+    const auto is_word = [&](Ref operand) { return !is_digits(string_value(operand).value_or("0")); };
+    if (std::ranges::none_of(operands, is_other_column) && std::ranges::any_of(operands, is_text_column)) {
+      for (Ref& operand : operands)
+        operand = kind_of(operand) != TypeKind::Text ? cast(operand, TypeKind::Text, origin) : operand;
+      return;
+    }
+    if (std::ranges::none_of(operands, is_other_column) || std::ranges::any_of(operands, is_word))
+      context.refuse(origin, "this comparison of a text with a number", "there any number is less than any text",
+                     "cast one of them");
+  }
   if (!has(TypeKind::Text)) {
     for (Ref& operand : operands) {
       if (const auto date = as_date_.find(without_parens(operand)); date != as_date_.end()) operand = date->second;
@@ -48,13 +82,23 @@ void NeutralTree::align(std::vector<Ref>& operands, Ref origin) {
                           : has(TypeKind::Timestamp) ? TypeKind::Timestamp
                                                      : TypeKind::Date;
     for (Ref& operand : operands) {
-      if (kind_of(operand) == TypeKind::Text) operand = cast(operand, kind, origin);
+      const bool lacks_zone = target.zones_must_match && kind == TypeKind::TimestampTz &&
+                              is_temporal(kind_of(operand)) && kind_of(operand) != kind;
+      if (kind_of(operand) == TypeKind::Text || lacks_zone) operand = cast(operand, kind, origin);
     }
     // As texts, a date is less than its own midnight.
     const bool is_mixed = any_of_kind([&](TypeKind found) { return found != kind_of(operands[0]); });
     if (context.times_become_text() && is_mixed && std::ranges::none_of(operands, is<Quantified>)) {
       for (Ref& operand : operands) operand = meaning("comparable_time", {operand}, origin);
     }
+  } else if (context.times_become_text() &&
+             std::ranges::any_of(
+                 operands,
+                 [](Ref operand) { return is_listed(meaning_of(without_parens(operand)), "trunc_* add_*"); }) &&
+             std::ranges::none_of(operands, is<Quantified>)) {
+    for (Ref& operand : operands) operand = meaning("comparable_time", {operand}, origin);
+  } else if (has(TypeKind::Boolean) && has(TypeKind::Text) && target.strict_comparisons) {
+    for (Ref& operand : operands) operand = string_value(operand) ? cast(operand, TypeKind::Boolean, origin) : operand;
   } else if (has(TypeKind::Boolean) && any_of_kind(is_number)) {
     for (Ref& operand : operands) operand = as_number(operand);
   } else if (has(TypeKind::Text) && any_of_kind(is_number) && target.strict_comparisons) {

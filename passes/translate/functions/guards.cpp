@@ -90,10 +90,12 @@ bool read_fields(const Builder& build, std::vector<Ref>& nodes) {
   return true;
 }
 
-bool write_fields(const Builder& build, bool aliased, std::vector<Ref>& nodes) {
+bool write_fields(const Builder& build, const Syntax& syntax, bool aliased, std::vector<Ref>& nodes) {
   std::vector<Ref> fields;
   for (std::size_t i = 0; i < nodes.size(); i += 2) {
-    const Name name{string_value(nodes[i]).value_or("")};
+    const std::string_view text = string_value(nodes[i]).value_or("");
+    const Name name{
+        text, syntax.reserved.contains(text) || syntax.awkward.contains(text) || syntax.literal_types.contains(text)};
     if (name.empty() || i + 1 == nodes.size()) return false;
     fields.push_back(aliased ? build.alias(nodes[i + 1], name)
                              : build.arena().make(NamedArgument{name, nodes[i + 1], ":="}));
@@ -141,6 +143,7 @@ Ref convert(NeutralTree& tree, std::string_view guard, Ref node, Side side, Miss
   if (guard == "groups") {
     if (context.source.regex_group_mark == context.target.regex_group_mark && !text) return node;
     const char mark = engine.regex_group_mark;
+    if (engine.regex == RegexFlavor::Tcl && text && has_any_of(*text, "\\0")) return literal({}, "replacement");
     return literal(text ? convert_replacement(*text, reading ? mark : '\\', reading ? '\\' : mark) : Text(),
                    "replacement");
   }
@@ -174,7 +177,7 @@ bool NeutralTree::apply_guards(const HoleName& hole, std::vector<Ref>& nodes, Si
   for (const std::string_view guard : hole.guards) {
     if (guard == "aliased" || guard == "assigned") {
       return side == Side::Reading ? read_fields(context.sql, nodes)
-                                   : write_fields(context.sql, guard == "aliased", nodes);
+                                   : write_fields(context.sql, context.to.syntax(), guard == "aliased", nodes);
     }
     if (is_listed(guard, "path simple dotted braced key keys name names")) {
       if (convert_path(context.sql, guard, nodes, side)) continue;

@@ -61,6 +61,7 @@ reached_year(@a, @b) --> quotient(reached_month(@a, @b), 12)
 :dec number_or_null
 fractional_second(@x) --> part_second(@x) + (epoch(@x) - whole_epoch(@x))
 
+:int gcd lcm
 :float power sqrt exp ln log10 random epoch percent_rank cume_dist
 divide_float(@a, @b) --> divide(@a_float, @b)
 divide_float(@a, @b) --> divide(CAST(@a AS DOUBLE), @b)
@@ -101,7 +102,7 @@ json_scalar(@j, @p) --> CASE WHEN first_chars(CAST(json_get(@j, @p) AS VARCHAR),
 
 :date today make_date
 last_day(@x) --> add_day(add_month(trunc_month(CAST(@x AS DATE)), 1), -1)
-:ts from_epoch parse_time try_parse_time convert_zone
+:ts make_timestamp from_epoch parse_time try_parse_time convert_zone
 :tstz now
 
 :interval interval_$unit
@@ -226,6 +227,22 @@ Ref case_of_pairs(const Context& context, Ref subject, Refs pairs) {
   return context.make(Case{nullptr, context.list(whens), pairs.empty() ? nullptr : pairs[0]});
 }
 
+/// Whether an operand may come from a function that gives an integer on one engine and a fraction on another.
+bool may_change_class(const Context& context, Refs operands) {
+  constexpr std::string_view functions = "sum round floor ceil ceiling trunc truncate sign";
+  const auto has_one = [&](Ref tree) {
+    return contains(tree,
+                    [&](Ref node) { return calls_any(node, functions) || is_listed(meaning_of(node), functions); });
+  };
+  const auto is_alias_of_one = [&](Ref column) {
+    return is<Column>(column) && contains(context.statement, [&](Ref node) {
+             return is<Alias>(node) && context.from.same_name(item_name(node), item_name(column)) && has_one(node);
+           });
+  };
+  return std::ranges::any_of(operands,
+                             [&](Ref operand) { return has_one(operand) || contains(operand, is_alias_of_one); });
+}
+
 /// Joins neighbouring literals, and takes apart operands that are short concatenations themselves.
 std::vector<Ref> flat_concatenation(const Builder& build, Refs operands) {
   std::vector<Ref> flat;
@@ -293,14 +310,33 @@ Ref NeutralTree::computed(std::string_view name, std::vector<Ref>& arguments, Re
     if (string_value(first) && provenance.contains(origin)) return first;
     arguments.erase(std::remove(arguments.begin() + 1, arguments.end(), first), arguments.end());
   }
-  if (name == "coalesce" && context.target.strict_comparisons && !context.times_become_text() &&
-      is_temporal(kind_of(first)))
+  if (name == "coalesce" && context.target.strict_comparisons &&
+      (context.times_become_text() ? kind_of(first) == TypeKind::Boolean : is_temporal(kind_of(first))))
     align(arguments, origin);
+  if (name == "nullif" && is_temporal(kind_of(first)) && string_value(arguments[1]) && context.times_become_text())
+    arguments[1] = cast(arguments[1], kind_of(first), origin);
+  const std::string_view second = arguments.size() > 1 ? string_value(arguments[1]).value_or("") : "";
+  if (name == "at_zone" && second.find('/') == second.npos && std::ranges::any_of(second, is_digit))
+    refuse(origin, {"engines differ on which way an offset counts"});
+  if (name.ends_with("parse_time") && second.find("%y") != second.npos)
+    refuse(origin, {"engines differ on the century of a year with two digits"});
+  if (name == "divide_by_type" && may_change_class(context, arguments)) refuse(origin, {{}, true});
+  for (Ref& operand : arguments) {
+    if ((name != "concat" && name != "concat_ws") || kind_of(operand) != TypeKind::Boolean) continue;
+    if (context.target.concat_shortens_booleans) operand = cast(operand, TypeKind::Text, origin);
+    if (context.source.concat_shortens_booleans)
+      operand = neutral(origin, "CASE WHEN @x THEN 't' WHEN NOT @x THEN 'f' END", {{"x", operand}});
+  }
+  // Where values have no fixed types, a text function takes any as its text.
+  if (context.from.types().loose_columns && is_listed(name, "length substring* lower upper *strip replace find") &&
+      (is_number(kind_of(first)) || is_temporal(kind_of(first))))
+    arguments[0] = cast(first, TypeKind::Text, origin);
   if (name == "concat_or_null") {
     for (Ref& operand : arguments) {
       const TypeKind found = kind_of(operand);
       if (found != TypeKind::Unknown && found != TypeKind::Text && found <= TypeKind::Interval)
-        operand = cast(operand, TypeKind::Text, origin);
+        operand = cast(found == TypeKind::Boolean && context.source.booleans_are_numbers ? as_number(operand) : operand,
+                       TypeKind::Text, origin);
     }
     arguments = flat_concatenation(sql, arguments);
   }

@@ -28,13 +28,18 @@ TypeKind common_kind(NeutralTree& tree, Refs nodes) {
     const TypeKind low = std::min(common.value_or(next), next);
     const TypeKind high = *(common = std::max(common.value_or(next), next));
     const bool mixes = (is_number(low) && is_number(high)) || (is_temporal(low) && is_temporal(high));
+    // Where each value has its own class, a Decimal stands for one that may be whole or not.
+    if (low != high && has_fraction(high) && tree.context.from.types().loose_columns) common = TypeKind::Decimal;
     if (low != high && !mixes && (low != TypeKind::Unknown || !has_fraction(high))) return TypeKind::Unknown;
   }
   return common.value_or(TypeKind::Unknown);
 }
 
 TypeKind kind_by_form(NeutralTree& tree, Ref node) {
-  if (const auto* literal = as<Literal>(node)) return literal_kind(*literal);
+  if (const auto* literal = as<Literal>(node)) {
+    const TypeKind kind = literal_kind(*literal);
+    return kind == TypeKind::Decimal && tree.context.from.types().loose_columns ? TypeKind::Float64 : kind;
+  }
   if (const auto* paren = as<Paren>(node)) return tree.kind_of(paren->operand);
   if (is_predicate(node)) return TypeKind::Boolean;
   if (const auto* unary = as<Unary>(node)) return tree.kind_of(unary->operand);
@@ -52,6 +57,7 @@ TypeKind kind_by_form(NeutralTree& tree, Ref node) {
   if (arguments.empty() || !is_listed(type, "first common ratio")) return TypeKind::Unknown;
   if (type == "common") return common_kind(tree, arguments);
   const TypeKind first = tree.kind_of(arguments[0]);
+  if (type == "ratio" && tree.context.from.types().loose_columns) return TypeKind::Float64;
   return type == "first" || is_float(first) || first == TypeKind::Interval ? first : TypeKind::Decimal;
 }
 

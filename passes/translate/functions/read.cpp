@@ -29,6 +29,24 @@ Text plain_number(std::string_view written) {
   return text;
 }
 
+bool is_built_in(const Call& call, const Typing& typing) {
+  const std::string name = lower(call.name.back().text);
+  if (call.name.size() > 1 && !is_listed(call.name.front().text, typing.function_qualifiers)) return false;
+  return !typing.functions.of(name).empty() || !typing.table_functions.of(name).empty() ||
+         is_listed(name, typing.aggregates) || is_listed(name, typing.untyped_functions);
+}
+
+/// Whether the node gives the same for a number and for its text.
+bool ignores_class_of_value(Ref node) {
+  const auto* binary = as<Binary>(node);
+  if (binary == nullptr) return !is<Between, Order>(node) && !calls_any(node, "min max sum avg total");
+  const std::string_view text = string_value(binary->right).value_or("0");
+  const bool tests_word = (binary->op == BinaryOp::Equal || binary->op == BinaryOp::NotEqual) &&
+                          text.find_first_not_of("0123456789.-") != text.npos;
+  return tests_word || binary->op == BinaryOp::Concat || binary->op == BinaryOp::JsonGet ||
+         binary->op == BinaryOp::JsonGetText;
+}
+
 class Reader {
  public:
   Reader(NeutralTree& tree, Annotations types) : tree_(tree), context_(tree.context), annotations_(std::move(types)) {}
@@ -61,7 +79,16 @@ class Reader {
     const bool is_whole = type.kind == TypeKind::Decimal && type.scale == 0 && !context_.source.divides_integers;
     // An engine that has no dates or booleans calls them texts and numbers.
     if (type.kind > TypeKind::Null && !is_temporal(by_form) && by_form != TypeKind::Boolean && !is<Literal>(result))
-      tree_.kinds[result] = is_whole ? TypeKind::Int64 : coarse(type.kind);
+      tree_.kinds[result] = type.meant != TypeKind::Unknown ? type.meant
+                            : is_whole                      ? TypeKind::Int64
+                                                            : coarse(type.kind);
+    if (context_.from.types().loose_columns && !ignores_class_of_value(original)) {
+      for_each_child(original, [&](Ref child) {
+        if (const auto found = read_.find(without_parens(child));
+            found != read_.end() && meaning_of(found->second) == "json_value")
+          context_.refuse(child, "this value of a JSON document", "it is a number or a text, row by row", "cast it");
+      });
+    }
     return read_[original] = result;
   }
 
@@ -209,6 +236,7 @@ class Reader {
     const bool is_syntax = calls_any(node, "table cast") && !call->name[0].quoted;
     if (call->parameters != nullptr || has_syntax || is_syntax || call->form == CallForm::Keywords)
       tree_.refuse(node, {});
+    if (is_built_in(*call, context_.from.typing())) tree_.refuse(node, {"no equivalent is known"});
     context_.warn(node,
                   fmt::format("{} is not a function that is known in {}, so it is left as it is",
                               tree_.construct_name(node), context_.from.name),
@@ -238,7 +266,8 @@ class Reader {
     if (is_temporal(tree_.kind_of(left)) || is_temporal(tree_.kind_of(right))) {
       const bool with_interval =
           tree_.kind_of(left) == TypeKind::Interval || tree_.kind_of(right) == TypeKind::Interval;
-      const bool alike = context_.source.date_arithmetic_widens && context_.target.date_arithmetic_widens;
+      const bool alike =
+          context_.source.date_arithmetic_widens && context_.target.date_arithmetic_widens && !string_value(right);
       if (!alike && (!with_interval || context_.times_become_text())) {
         tree_.refuse(node, {"arithmetic on dates and times differs between the engines",
                             tree_.kind_of(left) == TypeKind::Unknown || tree_.kind_of(right) == TypeKind::Unknown});
@@ -356,6 +385,9 @@ class Reader {
   Ref read_cast(Ref node, Ref operand, Ref type, bool safe) {
     if (!is<Type>(type)) return read_children(node);
     const DataType wanted = resolve_cast_type(type, context_.from);
+    if (context_.from.types().loose_columns && is_number(wanted.kind) &&
+        (resolve_type(type, context_.from).meant > TypeKind::Boolean || is_temporal(tree_.kind_of(read(operand)))))
+      tree_.refuse(node, {"it gives the number that the time's text starts with"});
     if (wanted.kind == TypeKind::Interval && (string_value(operand) || is<Binary>(without_parens(operand))))
       return neutral_interval(tree_, node, operand, {}, [&](Ref part) { return read(part); });
     return neutral_cast(tree_, node, read(operand), wanted, safe);

@@ -4,6 +4,24 @@
 namespace sqlrewrite::detail::translation {
 namespace {
 
+// In the neutral notation, `.` stops at a line break and `\w` knows only ASCII. In Tcl's, neither holds.
+constexpr std::string_view any_character = R"([\s\S])";
+constexpr std::string_view any_word_character = R"(\p{L}\p{N}_)";
+
+std::string replaced(std::string_view text, std::string_view from, std::string_view to) {
+  std::string result(text);
+  for (std::size_t at = 0; (at = result.find(from, at)) != std::string::npos; at += to.size())
+    result.replace(at, from.size(), to);
+  return result;
+}
+
+/// An escape or a class, with other members for its `\w`.
+std::string with_word_characters(std::string_view token, std::string_view members) {
+  if (token == "\\w" || token == "\\W") return std::string(token == "\\w" ? "[" : "[^").append(members) + ']';
+  return token.front() == '[' && token.find("\\\\") == std::string_view::npos ? replaced(token, "\\w", members)
+                                                                              : std::string(token);
+}
+
 /// An escape, a whole class in brackets, the opening of a special group, or one character.
 std::string_view regex_token(std::string_view rest) {
   if (rest.front() == '\\') return rest.substr(0, 2);
@@ -52,6 +70,9 @@ void append_literally(std::string& regex, char c) {
 
 Text read_regex(std::string_view pattern, RegexFlavor flavor) {
   return map_regex(pattern, [&](std::string_view token, std::string_view) -> Text {
+    if (flavor == RegexFlavor::Tcl && token == ".") return std::string(any_character);
+    if (flavor == RegexFlavor::Tcl && (token.front() == '[' || token == "\\w" || token == "\\W"))
+      return with_word_characters(token, any_word_character);
     if (flavor != RegexFlavor::Tcl || token.size() != 2 || token[0] != '\\') return std::string(token);
     if (is_one_of(token[1], "bBmM")) return std::nullopt;
     return std::string(token == "\\y" ? "\\b" : token == "\\Y" ? "\\B" : token);
@@ -61,7 +82,15 @@ Text read_regex(std::string_view pattern, RegexFlavor flavor) {
 Text write_regex(std::string_view pattern, RegexFlavor flavor) {
   const bool backtracks = flavor == RegexFlavor::Perl || flavor == RegexFlavor::Tcl;
   const bool captures = has_groups(pattern);
+  const bool has_dot_all = pattern.starts_with("(?s") || pattern.starts_with("(?is");
   return map_regex(pattern, [&](std::string_view token, std::string_view before) -> Text {
+    if (flavor == RegexFlavor::Tcl && (token == "." || token == any_character))
+      return token == "." && !has_dot_all ? "[^\\n]" : ".";
+    if (token.front() == '[' && token.find("\\p") != std::string_view::npos && !backtracks &&
+        flavor != RegexFlavor::Re2)
+      return std::nullopt;
+    if (flavor == RegexFlavor::Tcl && (token.front() == '[' || token == "\\w" || token == "\\W"))
+      return replaced(with_word_characters(token, "0-9A-Za-z_"), any_word_character, "\\w");
     if (token.front() == '[' && flavor == RegexFlavor::Perl) return without_named_classes(token);
     if (token == "(?:" && flavor == RegexFlavor::Posix) return captures && before != "^" ? std::nullopt : Text("(");
     if (token.size() == 3 && token.starts_with("(?")) {
@@ -85,8 +114,7 @@ bool has_groups(std::string_view pattern) {
 
 Text similar_to_regex(std::string_view pattern) {
   const Text body = map_regex(pattern, [](std::string_view token, std::string_view) -> Text {
-    if (token == "%") return ".*";
-    if (token == "_") return ".";
+    if (token == "%" || token == "_") return std::string(any_character) + (token == "%" ? "*" : "");
     std::string text;
     if (token.front() == '\\' && is_letter(token.back())) return std::string(token);
     if (token.front() != '\\' && !is_one_of(token.front(), ".^$")) return std::string(token);
@@ -103,7 +131,7 @@ Text glob_to_regex(std::string_view pattern) {
     std::string text;
     for (const char c : token) {
       if (c == '*' || c == '?') {
-        text += c == '*' ? ".*" : ".";
+        text.append(any_character).append(c == '*' ? "*" : "");
       } else {
         append_literally(text, c);
       }

@@ -57,6 +57,11 @@ void split_full_joins(const Context& context, const Select& select, std::vector<
 }
 
 Ref union_of_branches(const Context& context, const Select& select) {
+  // Each doubles the work.
+  constexpr std::ptrdiff_t most = 12;
+  std::ptrdiff_t count = 0;
+  for (const Ref item : select.from) count += std::ranges::count_if(as_chain(item).joins, is_full_join);
+  if (count > most) context.refuse(select.from[0], "so many FULL JOINs in one query");
   std::vector<Ref> branches;
   split_full_joins(context, select, branches);
   return union_all(context, branches);

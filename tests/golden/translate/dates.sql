@@ -29,4 +29,4 @@ SELECT CAST(CAST(d AS DATE) - INTERVAL '1' MONTH AS DATE) AS a, CAST(e AS DATE) 
 SELECT CAST(DATEADD(MONTH, -1, CAST(d AS DATE)) AS DATE) AS a, DATEDIFF(DAY, d, e) AS b, CAST(DATE_TRUNC('week', CAST(d AS DATE)) AS DATE) AS c, EXTRACT(DOW FROM d) AS w, TO_CHAR(d, 'YYYY-MM-DD HH24:MI') AS f FROM t;
 
 -- ==== sqlite
-SELECT MIN(DATE(DATE(d), '-1 months'), DATE(DATE(d), 'start of month', '0 months', '-1 day')) AS a, CAST(JULIANDAY(SUBSTRING(e, 1, 10)) - JULIANDAY(SUBSTRING(d, 1, 10)) AS INTEGER) AS b, DATE(DATE(d), '-6 days', 'weekday 1') AS c, ((STRFTIME('%w', SUBSTRING(d, 1, 10)) + 6) % 7 + 1) % 7 AS w, STRFTIME('%Y-%m-%d %H:%M', SUBSTRING(d, 1, 19)) AS f FROM t;
+SELECT MIN(DATE(DATE(d), '-1 months'), DATE(DATE(d), 'start of month', '0 months', '-1 day')) AS a, CAST(JULIANDAY(SUBSTRING(e, 1, 10)) - JULIANDAY(SUBSTRING(d, 1, 10)) AS INTEGER) AS b, DATE(DATE(d), '-6 days', 'weekday 1') AS c, ((STRFTIME('%w', SUBSTRING(d, 1, 10)) + 6) % 7 + 1) % 7 AS w, STRFTIME('%Y-%m-%d %H:%M', SUBSTRING(d, 1, 23)) AS f FROM t;

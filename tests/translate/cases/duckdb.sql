@@ -385,3 +385,15 @@ SELECT id AS i FROM v GROUP BY ROLLUP (id) HAVING sum(i) > 0 ORDER BY 1 /* typed
 SELECT DISTINCT ON (1) nullif(i - i, j) AS j, id AS i FROM v ORDER BY 1, 2 /* typed */
 SELECT j AS i, count(i) AS j FROM v GROUP BY ALL HAVING j > 2 ORDER BY 1
 SELECT id + 1 AS id FROM v WHERE EXISTS (SELECT 1 FROM (SELECT 2 AS two) AS q WHERE two = id) ORDER BY 1
+-- Built-ins that share a name
+gcd(id, 6) + lcm(id, 4)
+make_timestamp(2024, 2, id, 1, 2, 3.5)
+epoch_ms(ts) /* typed */
+d + to_days(id) /* typed */
+concat(b, '|') /* typed */
+regexp_matches(s || chr(10) || 'é', '^.*$')
+regexp_replace(s || 'é', '\W', '#', 'g')
+CAST(ts AS TIME) = CAST(us AS TIME) /* typed */
+SELECT regr_count(f, id) FROM v
+cot(id) + sinh(id) + cosh(id) + tanh(id)
+SELECT bit_and(id), bit_or(id) FROM v

@@ -87,3 +87,15 @@ width_bucket(i, 10, 0, 4)
 overlay(s PLACING 'xy' FROM 2 FOR 3)
 (doc::jsonb)['a']['b'] IS NULL
 e AT TIME ZONE 'Asia/Tokyo' /* typed */
+-- Booleans as texts, and patterns over two lines
+concat(b, '|') /* typed */
+s || chr(10) || 'end' SIMILAR TO '%end'
+regexp_replace(s || chr(10) || 'x', '.x', '#')
+gcd(id, 6) + lcm(id, 4)
+make_timestamp(2024, 2, id, 1, 2, 3.5)
+b = 'true' /* typed */
+i + '1'
+SELECT round(CAST(regr_slope(f, id) + regr_intercept(f, id) AS NUMERIC), 4), regr_count(f, id) FROM v
+SELECT percentile_cont(0.5) WITHIN GROUP (ORDER BY CAST(id AS NUMERIC(10, 0))) FROM v
+cot(id) + sinh(id) + cosh(id) + tanh(id)
+SELECT bit_and(id), bit_or(id) FROM v

@@ -50,3 +50,4 @@ add_months(e::DATE, 1) => 2024-03-31
 add_months(DATE '2024-01-30', 1) => 2024-02-29
 ratio_to_report(i) OVER () => 1
 yearofweekiso(DATE '2021-01-03') => 2020
+array_size(split('a-b', '')) => 1

@@ -37,3 +37,9 @@ doc ->> '$.a.b'
 SELECT json_array_length(json_group_array(i)), min(t), max(d) FROM v
 SELECT l.x, r.y, v.id FROM l, r RIGHT JOIN v ON v.id = r.k AND l.k = 1 ORDER BY 3
 substr(t, i, 2)
+-- Declared dates are texts
+floor(i) / 2 + ceil(j) /* typed */
+mod(i, 4) / 2 /* typed */
+round(n, -1)
+d >= '2024-02-01' /* typed */
+length(i) /* typed */

@@ -1,0 +1,83 @@
+// What has no faithful form on the target is refused, and what has one gets it.
+#include <doctest/doctest.h>
+
+#include "support/cli.hpp"
+#include "support/files.hpp"
+
+namespace sqlrewrite::test {
+namespace {
+
+/// The SQL, or else the error.
+std::string transpiled(const std::string& query, const std::string& from, const std::string& to) {
+  const TempFolder folder;
+  const std::string tables = folder.write(
+      "tables.sql",
+      "CREATE TABLE t (a INT, m DECIMAL(10, 2), f DOUBLE PRECISION, s TEXT, d DATE, ts TIMESTAMP, ok BOOLEAN)");
+  const Outcome outcome =
+      run_cli({"transpile", folder.write("q.sql", query), "--from", from, "--to", to, "--compact", "--schema", tables});
+  return outcome.code == 0 ? outcome.out : outcome.err;
+}
+
+struct Example {
+  std::string query;
+  std::string from;
+  std::string to;
+  std::string expected;
+};
+
+void check_all(std::initializer_list<Example> examples) {
+  for (const Example& example : examples) {
+    const std::string result = transpiled(example.query, example.from, example.to);
+    CHECK_MESSAGE(result.find(example.expected) != std::string::npos, example.query, " gave ", result);
+  }
+}
+
+}  // namespace
+
+TEST_CASE("a built-in with no known equivalent is refused, and only the user's own function passes") {
+  check_all(
+      {{"SELECT format('{}', a) FROM t", "duckdb", "postgres", "no equivalent is known"},
+       {"SELECT quote_literal(s) FROM t", "postgres", "duckdb", "no equivalent is known"},
+       {"SELECT typeof(a) FROM t", "sqlite", "duckdb", "no equivalent is known"},
+       {"SELECT soundex_p123(s) FROM t", "snowflake", "duckdb", "no equivalent is known"},
+       {"SELECT our_own(a), mine.format(a) FROM t", "duckdb", "postgres", "SELECT our_own(a), mine.format(a) FROM t"}});
+}
+
+TEST_CASE("what would give other rows is refused") {
+  std::string joins = "SELECT 1 FROM t";
+  for (int i = 0; i < 25; ++i) joins += " FULL JOIN u" + std::to_string(i) + " ON TRUE";
+  check_all({{"SELECT COUNT(u.*) FROM t LEFT JOIN u ON TRUE", "postgres", "duckdb", "whole row"},
+             {"SELECT n / 2 FROM (SELECT SUM(x) AS n FROM u) AS q", "postgres", "duckdb", "a type that is not known"},
+             {"SELECT m / 4 FROM t", "sqlite", "postgres", "both operands are whole"},
+             {"SELECT MAX(JSON_EXTRACT(s, '$.n')) FROM t", "sqlite", "postgres", "a number or a text"},
+             {"SELECT CAST(ts AS DATE) FROM t", "sqlite", "postgres", "the number that"},
+             {"SELECT s + 1 FROM t", "sqlite", "duckdb", "a text in arithmetic"},
+             {"SELECT CAST(s AS CHAR(3)) FROM t", "postgres", "duckdb", "padded"},
+             {"SELECT CAST(ts AS TIMESTAMP(0)) FROM t", "postgres", "sqlite", "rounded alike"},
+             {"SELECT ts AT TIME ZONE '+02' FROM t", "postgres", "duckdb", "which way an offset counts"},
+             {"SELECT strptime(s, '%d/%m/%y') FROM t", "duckdb", "postgres", "century"},
+             {"SELECT median(m) FROM t", "duckdb", "postgres", "cut to the column's scale"},
+             {"SELECT string_agg(DISTINCT s, ',') FROM t", "postgres", "tsql", "DISTINCT in STRING_AGG"},
+             {joins, "postgres", "mysql", "so many FULL JOINs"}});
+}
+
+TEST_CASE("each engine gets a form that it accepts") {
+  check_all({{"SELECT 1 FROM t WHERE s || s IS NULL", "duckdb", "redshift", "(s || s) IS NULL"},
+             {"SELECT CAST(f AS DECIMAL(10, 1)) FROM t", "duckdb", "bigquery", "ROUND(CAST(f AS NUMERIC), 1)"},
+             {"SELECT f % 2 FROM t", "duckdb", "bigquery", "f - 2 * TRUNC(f / 2)"},
+             {"SELECT now() > ts FROM t", "duckdb", "bigquery", "> CAST(ts AS TIMESTAMP)"},
+             {"SELECT STRUCT(1 AS timestamp)", "bigquery", "duckdb", R"("timestamp" := 1)"},
+             {"SELECT 1 FROM t WHERE d >= '2024-02-01' AND ok", "sqlite", "postgres",
+              "d >= CAST('2024-02-01' AS DATE) AND ok;"},
+             {"SELECT 1 FROM t WHERE ts > '2024-02-01'", "sqlite", "postgres", "CAST(ts AS TEXT) > '2024-02-01'"},
+             {"SELECT s.'city' FROM u", "clickhouse", "clickhouse", "city"}});
+}
+
+TEST_CASE("format leaves a hint straight after SELECT") {
+  const TempFolder folder;
+  const Outcome outcome =
+      run_cli({"format", folder.write("q.sql", "SELECT /*+ BROADCAST(r) */ DISTINCT a FROM r"), "--from", "spark"});
+  CHECK(outcome.out.starts_with("SELECT /*+ BROADCAST(r) */ DISTINCT"));
+}
+
+}  // namespace sqlrewrite::test
