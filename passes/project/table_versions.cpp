@@ -64,7 +64,9 @@ class VersionReader {
     reading.with_ancestors = false;
     const Project project = unwrap(read_project(std::vector{file->path}, reading), warnings_);
     project.catalog.for_each([&](const CatalogTable& table) { catalog_.add(table); });
-    if (project.models.size() != 1) fail_in(file, {}, "the file holds no enabled model");
+    if (project.named != 1) fail_in(file, {}, "the file holds no enabled model");
+    // A dbt model is read with its whole project.
+    if (project.models.size() > 1) catalog_ = with_models(catalog_, ModelGraph(project.models));
     if (project.models[0].opaque) throw Failure(*project.models[0].opaque);
     return project.models[0];
   }

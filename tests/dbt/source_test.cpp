@@ -167,6 +167,21 @@ TEST_CASE("a path inside the project names its models, and the rest is read for 
   CHECK(project.models.size() == 2);
 }
 
+TEST_CASE("a profile that is named and not there stops a load") {
+  const DbtFolder folder({{"models/m.sql", "select 1 as n"}, {"dbt_project.yml", "name: shop\nprofile: shopp"}},
+                         "postgres");
+  CHECK(mentions(folder("render", {"--from", "postgres"}).err, "has no profile 'shopp'"));
+  CHECK(folder("columns", {"--from", "postgres"}).code == 0);
+}
+
+TEST_CASE("diff compares a table with one model of a project") {
+  const DbtFolder folder(
+      {{"models/a.sql", "select 1 as n, 2 as more"}, {"models/m.sql", "select * from {{ ref('a') }}"}}, "postgres");
+  const Outcome outcome = run_cli(
+      {"diff", folder.write("m.ddl", "CREATE TABLE main.m (n INT)"), folder.path("models/m.sql"), "--to", "postgres"});
+  CHECK_MESSAGE(mentions(outcome.out, "ADD COLUMN more INT"), outcome.err);
+}
+
 TEST_CASE("a setting is obeyed, harmless, or stops the load") {
   const auto refusal = [](const std::string& config, const std::string& adapter, DbtFolder::Files more = {}) {
     more.push_back({"models/m.sql", "{{ config(" + config + ") }} select 1 as id"});

@@ -116,7 +116,8 @@ void read_contract(const NodeReading& reading) {
   }
   for (const Variable& constraint : items_in(reading.node.constraints))
     enforce(reading, constraint, texts(at(constraint, "columns")));
-  if (!lists_all || definitions.empty()) return;
+  if (definitions.empty()) fail({}, "its contract is enforced, and lists no columns");
+  if (!lists_all) return;
   const Ref create = reading.fragment(Fragment::Statement, "the contract",
                                       fmt::format("CREATE TABLE t ({})", fmt::join(definitions, ", ")));
   const auto* table = as<CreateTable>(create);

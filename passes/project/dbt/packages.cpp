@@ -49,11 +49,14 @@ Variable find_profile(const Package& project, const std::string& name, const Pro
   if (const auto chosen = options.seed_rows ? options.environment->value("DBT_PROFILES_DIR") : std::nullopt)
     folders = {*chosen};
   if (options.seed_rows) folders.push_back(path_in(options.environment->value("HOME").value_or("/"), ".dbt"));
+  std::string lacking;
   for (const std::string& folder : folders) {
-    if (Variable profile = at(read_settings_file(*project.files, path_in(folder, "profiles.yml")), name);
-        is_set(profile))
-      return profile;
+    const Variable profiles = read_settings_file(*project.files, path_in(folder, "profiles.yml"));
+    if (is_set(at(profiles, name))) return at(profiles, name);
+    if (is_set(profiles) && folder == folders.front()) lacking = path_in(folder, "profiles.yml");
   }
+  // A load would go to the wrong schema.
+  if (!lacking.empty() && options.seed_rows) fail({}, fmt::format("{} has no profile '{}'", lacking, name));
   return {};
 }
 
