@@ -73,6 +73,13 @@ TEST_CASE("each engine gets a form that it accepts") {
              {"SELECT s.'city' FROM u", "clickhouse", "clickhouse", "city"}});
 }
 
+TEST_CASE("a choice between decimals keeps its one scale") {
+  check_all({{"SELECT CASE WHEN ok THEN m ELSE 0 END FROM t", "duckdb", "postgres", "ELSE 0 END AS DECIMAL(12, 2))"},
+             {"SELECT coalesce(m, 0.5) FROM t", "duckdb", "postgres", "CAST(COALESCE(m, 0.5) AS DECIMAL(10, 2))"},
+             {"SELECT coalesce(m, -m) FROM t", "duckdb", "postgres", "SELECT COALESCE(m, -m)"},
+             {"SELECT coalesce(m, 0) FROM t", "duckdb", "snowflake", "SELECT COALESCE(m, 0)"}});
+}
+
 TEST_CASE("format leaves a hint straight after SELECT") {
   const TempFolder folder;
   const Outcome outcome =

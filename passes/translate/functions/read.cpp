@@ -55,7 +55,7 @@ class Reader {
     if (node == nullptr) return nullptr;
     if (const auto done = read_.find(node); done != read_.end()) return done->second;
     if (is<Binary, SetOperation>(node)) read_spine(node);
-    return remember(node, read_node(node));
+    return remember(node, with_one_scale(node, read_node(node)));
   }
 
   Ref read_type(Ref node) {
@@ -90,6 +90,20 @@ class Reader {
       });
     }
     return read_[original] = result;
+  }
+
+  /// A choice between 1.50 and 0 gives 0.00, and so its text and hash. A target whose decimals need no size gives 0.
+  Ref with_one_scale(Ref original, Ref result) {
+    const DataType& type = annotations_.type_of(original);
+    if (type.kind != TypeKind::Decimal || !type.size || make_type(type.kind, context_.to).size) return result;
+    if (!is<Case>(original) && !calls_any(original, "coalesce ifnull nvl nvl2 if iff decode greatest least"))
+      return result;
+    bool is_mixed = false;
+    for_each_child(original, [&](Ref child) {
+      const DataType& branch = annotations_.type_of(is<When>(child) ? as<When>(child)->result : child);
+      is_mixed = is_mixed || (is_exact_number(branch.kind) && branch.scale.value_or(0) < type.scale.value_or(0));
+    });
+    return is_mixed ? tree_.cast(result, type, context_.from, false, original) : result;
   }
 
   /// Reads a chain from its innermost link, so that no link has to recurse. A run of `||` is read as a whole.
