@@ -48,6 +48,19 @@ TEST_CASE("a database that cannot be opened is exit 3, without its password") {
   CHECK(read_file(text) == std::string(10'000, 'x'));
 }
 
+TEST_CASE("a commit that fails on DuckDB leaves nothing in the next row") {
+  if (!has_engine("duckdb")) return;
+  const ScratchDatabase database("duckdb");
+  database.execute("CREATE TABLE notes (note TEXT); CREATE TABLE other (a INT); INSERT INTO notes VALUES ('first')");
+  database.execute("INSERT INTO other VALUES (1)");
+  // DuckDB cannot commit a DELETE that an ALTER of the same table follows.
+  CHECK_THROWS_AS(database.execute("BEGIN; INSERT INTO notes VALUES ('undone'); DELETE FROM other;"
+                                   "ALTER TABLE other ADD b INT; COMMIT"),
+                  tool::DatabaseError);
+  database.execute("INSERT INTO notes VALUES ('second')");
+  CHECK(database.rows("SELECT note FROM notes ORDER BY note") == "first\nsecond\n");
+}
+
 TEST_CASE("a URL of no known kind is exit 2") {
   for (const char* url : {"warehouse.duckdb", "duckdb:", "postgres:shop", "mysql://ada:hunter2@127.0.0.1/shop", ""}) {
     const Outcome outcome = run_cli({"query", "SELECT 1", "--db", url});

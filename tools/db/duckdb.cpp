@@ -70,6 +70,7 @@ struct Api {
   char* (*prepared_name)(Handle, Index) = library["duckdb_prepared_statement_column_name"];
   int (*prepared_type)(Handle, Index) = library["duckdb_prepared_statement_column_type"];
   int (*execute)(Handle, RawResult*) = library["duckdb_execute_prepared"];
+  int (*query)(Handle, const char*, RawResult*) = library["duckdb_query"];
   const char* (*result_error)(RawResult*) = library["duckdb_result_error"];
   int (*result_type)(RawResult) = library["duckdb_result_return_type"];
   void (*destroy_result)(RawResult*) = library["duckdb_destroy_result"];
@@ -198,6 +199,7 @@ class Session final : public Connection {
   const Dialect& dialect() const override { return *find_dialect("duckdb"); }
 
   QueryResult execute(std::string_view sql) override {
+    if (is_unsafe_) throw DatabaseError("DuckDB could not undo a failed commit", DatabaseError::Kind::Unavailable);
     Owned<Handle, &Api::destroy_extracted> statements;
     const Index count = api().extract(connection_.get(), std::string(sql).c_str(), statements.address());
     if (const char* error = api().extract_error(statements.get())) throw_error(error);
@@ -211,7 +213,11 @@ class Session final : public Connection {
       Owned<RawResult, &Api::destroy_result> result;
       if (api().execute(prepared.get(), result.address()) != success) {
         const char* error = api().result_error(result.address());
-        throw_error(error == nullptr ? "DuckDB could not run the statement" : error);
+        const std::string message = error == nullptr ? "DuckDB could not run the statement" : error;
+        // Up to 1.5.1, DuckDB joins the texts of a failed commit to the table's next row, unless it checkpoints first.
+        if (message.find("Failed to commit") != std::string::npos)
+          is_unsafe_ = api().query(connection_.get(), "FORCE CHECKPOINT", nullptr) != success;
+        throw_error(message);
       }
       if (i + 1 == count) return read_result(result.address());
     }
@@ -268,6 +274,7 @@ class Session final : public Connection {
   Owned<Handle, &Api::close> database_;
   Owned<Handle, &Api::disconnect> connection_;
   std::optional<InterruptScope> interrupt_;
+  bool is_unsafe_ = false;
 };
 
 }  // namespace

@@ -97,7 +97,8 @@ void NeutralTree::align(std::vector<Ref>& operands, Ref origin) {
                  [](Ref operand) { return is_listed(meaning_of(without_parens(operand)), "trunc_* add_*"); }) &&
              std::ranges::none_of(operands, is<Quantified>)) {
     for (Ref& operand : operands) operand = meaning("comparable_time", {operand}, origin);
-  } else if (has(TypeKind::Boolean) && has(TypeKind::Text) && target.strict_comparisons) {
+  } else if (has(TypeKind::Boolean) && has(TypeKind::Text) &&
+             (target.strict_comparisons || (target.booleans_are_numbers && !context.source.booleans_are_numbers))) {
     for (Ref& operand : operands) operand = string_value(operand) ? cast(operand, TypeKind::Boolean, origin) : operand;
   } else if (has(TypeKind::Boolean) && any_of_kind(is_number)) {
     for (Ref& operand : operands) operand = as_number(operand);

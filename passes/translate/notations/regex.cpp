@@ -91,7 +91,9 @@ Text write_regex(std::string_view pattern, RegexFlavor flavor) {
       return std::nullopt;
     if (flavor == RegexFlavor::Tcl && (token.front() == '[' || token == "\\w" || token == "\\W"))
       return replaced(with_word_characters(token, "0-9A-Za-z_"), any_word_character, "\\w");
-    if (token.front() == '[' && flavor == RegexFlavor::Perl) return without_named_classes(token);
+    // MySQL's `\w` knows every alphabet, and Java's only ASCII.
+    if (flavor == RegexFlavor::Perl && (token.front() == '[' || token == "\\w" || token == "\\W"))
+      return without_named_classes(with_word_characters(token, "0-9A-Za-z_"));
     if (token == "(?:" && flavor == RegexFlavor::Posix) return captures && before != "^" ? std::nullopt : Text("(");
     if (token.size() == 3 && token.starts_with("(?")) {
       if (flavor == RegexFlavor::Posix || (!backtracks && is_one_of(token[2], "=!<>"))) return std::nullopt;
