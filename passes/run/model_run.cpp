@@ -9,6 +9,7 @@
 #include <thread>
 
 #include <sqlrewrite/graph.hpp>
+#include "facts/loading.hpp"
 #include "run/table_run.hpp"
 
 namespace sqlrewrite::project {
@@ -88,8 +89,12 @@ bool load_with_retries(const RunContext& context, ModelGraph::Index model, Model
   // A rollback would take the loads before it along.
   const bool may_retry = !context.session.holds_transaction();
   // What earlier batches altered stays, and is reported.
-  const std::size_t changes = outcome.changes.size();
+  std::size_t changes = outcome.changes.size();
+  const bool ddl_commits =
+      context.session.connection().dialect().loading().transactions.scope != detail::Transactions::RowsAndDdl;
   const auto undo = [&] {
+    for (; ddl_commits && !settings.dry_run && changes < outcome.changes.size(); ++changes)
+      outcome.changes[changes] += " (may stand, since this engine cannot roll it back)";
     outcome.changes.resize(changes);
     context.session.abandon();
     context.views.forget();
